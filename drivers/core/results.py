@@ -68,6 +68,11 @@ class Verdict(Struct, frozen=True):
     untested: tuple[str, ...] = ()  # parts that have no step of their own
 
     @property
+    def is_conclusive(self) -> bool:
+        """Whether it passed the unit or found a fault. An abort does not undo a failed step."""
+        return self.outcome in ("pass", "fail") or bool(self.findings)
+
+    @property
     def suspects(self) -> list[str]:
         """Each finding's likeliest part, and then the less likely ones."""
         ranked = [(rank, each.part) for f in self.findings for rank, each in enumerate(f.suspects)]

@@ -52,7 +52,8 @@ class Question(NamedTuple):
     """A question for the operator of the factory test. A step yields it, and gets the answer.
 
     With no `choices` the answer is typed. `action` must not hold the right answer: it tells a
-    simulated operator only where to look or listen, through `Part.observe`.
+    simulated operator only where to look or listen, through `Part.observe`. `pattern` is a regular
+    expression for a typed answer, by which a station tells it from a scanned serial number.
 
     >>> def check_label(probe):
     ...     answer = yield tablewire.Question("Is the label straight?", ("Yes", "No"))
@@ -62,6 +63,7 @@ class Question(NamedTuple):
     text: str
     choices: tuple[str, ...] = ()
     action: Action = ()
+    pattern: str = ""
 
 
 class UntilEvent(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 from tablewire.drivers.core.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.forwarding import Forwarder, call_with_timeout
+from tablewire.firmware_bridge.factory.records.history import UnitHistory
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.rows import Filter, Warn, log_warning
 
@@ -56,6 +57,24 @@ class Records:
         if not any(each.verdict.outcome == "pass" for each in judged):
             return None
         return max(reversed(judged), key=lambda record: record.started)
+
+    def history(self, serial: str, *, simulated: bool) -> UnitHistory:
+        """All that can be found at once, here and at the other stations. It never raises."""
+        wanted = Filter(serial=serial, simulated=simulated)
+        found: list[QaRecord] = []
+        error = ""
+        try:
+            found += self._local.find(wanted)
+            if shared := self._shared:
+                found += call_with_timeout(LOOK_UP_S, lambda: list(shared.find(wanted)))
+        except TablewireError as failure:
+            error = str(failure)
+        tests = sorted({each.id: each for each in found}.values(), key=lambda each: each.started)
+        return UnitHistory(tuple(tests), error=error)
+
+    @property
+    def is_shared(self) -> bool:
+        return self._shared is not None
 
     def unsent(self) -> int:
         """Count the records that await the shared database. Without one, this is 0."""

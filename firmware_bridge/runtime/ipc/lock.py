@@ -72,7 +72,7 @@ def hardware_lock() -> Iterator[None]:
         status = os.fstat(file)
         if not stat.S_ISREG(status.st_mode) or status.st_nlink != 1:
             raise _unusable(path, "it is a link, or is not a regular file")
-        if not _try_lock(file):
+        if not try_lock(file):
             raise HardwareBusy(_read_owner(file))
         command = " ".join([Path(sys.orig_argv[0]).name, *sys.orig_argv[1:]])
         owner = Owner(os.getpid(), this_user(), command[:_COMMAND_CHARS])
@@ -118,7 +118,7 @@ def _open(path: Path) -> int:
     return file
 
 
-def _try_lock(file: int) -> bool:
+def try_lock(file: int) -> bool:
     try:
         if sys.platform == "win32":
             import msvcrt  # noqa: PLC0415

@@ -207,6 +207,10 @@ class PlanRunner(Task):
         return self._clock.now_us() - self._start_us
 
     def _judge(self, stop: _Stop | None) -> Verdict:
+        match self._results:
+            case [*_, first, second] if first.repeated and second.status not in ("pass", "fail"):
+                # A repeat that was cut short does not clear the failure that led to it.
+                self._results[-2] = msgspec.structs.replace(first, repeated=False)
         done = {(each.part, each.name) for each in self._results}
         left = [StepResult(*each, "not run") for each in map(_names, self.plan) if each not in done]
         steps = (*self._results, *left)

@@ -1,0 +1,30 @@
+"""What is known of a serial number before its next test."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from tablewire.drivers.core.results import QaRecord
+
+
+class UnitHistory(NamedTuple):
+    tests: tuple[QaRecord, ...] = ()  # oldest first, with those that were aborted
+    repaired: frozenset[str] = frozenset()  # the IDs of the tests that a repair was recorded for
+    error: str = ""  # why the shared database was not searched, if there is one
+
+    @property
+    def attempts(self) -> list[QaRecord]:
+        """The tests that passed the unit or found a fault in it."""
+        return [each for each in self.tests if each.verdict.is_conclusive]
+
+    @property
+    def has_passed(self) -> bool:
+        return any(each.verdict.outcome == "pass" for each in self.tests)
+
+    @property
+    def failures_in_a_row(self) -> int:
+        """Count the failed attempts since the last pass or repair."""
+
+        def counts(record: QaRecord) -> bool:
+            return record.verdict.outcome != "pass" and record.id not in self.repaired
+
+        return sum(1 for _ in takewhile(counts, reversed(self.attempts)))
