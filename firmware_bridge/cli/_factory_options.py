@@ -15,6 +15,7 @@ from tablewire.firmware_bridge.factory.provisioning.root import Root
 from tablewire.firmware_bridge.factory.provisioning.state_files import LineOptions
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.testing import MAX_CHARS, clean_label
+from tablewire.firmware_bridge.factory.translation import LANGUAGES, Translator
 from tablewire.firmware_bridge.util.text_files import read_piped_line, read_text
 
 _MAX_BYTES = 4096
@@ -49,6 +50,16 @@ database_option = click.option(
     envvar="TABLEWIRE_DATABASE",
     show_envvar=True,
     help="The PostgreSQL database that stations share. Give a password through the variable.",
+)
+language_option = click.option(
+    "--language",
+    "translate",
+    metavar="CODE",
+    default="en",
+    envvar="TABLEWIRE_LANGUAGE",
+    show_envvar=True,
+    callback=lambda ctx, param, given: Translator(given),
+    help=f"The operator's language: {', '.join(LANGUAGES)}. All but en are machine-translated.",
 )
 
 
