@@ -46,7 +46,9 @@ class Server:
 
     async def run(self, listener: socket.socket) -> None:
         app = web.Application(middlewares=[self._check_names])
-        app.router.add_get("/{topic:|table|station|seat/(?:0|[1-9][0-9]?)}", self._page)
+        app.router.add_get(
+            "/{topic:|table|station|repair|overview|seat/(?:0|[1-9][0-9]?)}", self._page
+        )
         app.router.add_get("/static/{name}", self._file)
         app.router.add_get("/favicon.ico", _no_icon)
         app.on_response_prepare.append(_add_headers)
