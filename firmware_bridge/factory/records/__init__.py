@@ -7,6 +7,7 @@ from pathlib import Path
 from tablewire.drivers.core.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.forwarding import Forwarder, call_with_timeout
+from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus
 from tablewire.firmware_bridge.factory.records.history import UnitHistory
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.rows import Filter, Warn, log_warning
@@ -72,6 +73,11 @@ class Records:
         tests = sorted({each.id: each for each in found}.values(), key=lambda each: each.started)
         return UnitHistory(tuple(tests), error=error)
 
+    def report_status(self, status: StationStatus) -> None:
+        """Show this station in the overview of the line. It never blocks or raises."""
+        if self._forwarder:
+            self._forwarder.report_status(status)
+
     @property
     def is_shared(self) -> bool:
         return self._shared is not None
@@ -82,8 +88,16 @@ class Records:
 
     @property
     def last_error(self) -> str:
-        """The error from the last attempt to send, or an empty string."""
+        """Why the shared database cannot be reached or a record cannot be sent, or else empty."""
         return self._forwarder.last_error if self._forwarder else ""
+
+    @property
+    def is_reachable(self) -> bool:
+        """Whether the shared database answered its last check, which is made every few seconds.
+
+        A damaged record sets `last_error` but leaves this true, and duplicates are still checked.
+        """
+        return self._forwarder is not None and not self._forwarder.connection_error
 
     def close(self) -> None:
         """Make one last short attempt to send the unsent records, and close."""

@@ -12,6 +12,11 @@ from tablewire.firmware_bridge.factory.records.codec import (
     UnreadableRecord,
     is_well_typed,
 )
+from tablewire.firmware_bridge.factory.records.heartbeats import (
+    INTERVAL_S,
+    Heartbeat,
+    StationStatus,
+)
 from tablewire.firmware_bridge.factory.records.local import LocalRecords, unzip
 from tablewire.firmware_bridge.factory.records.rows import (
     RecordRow,
@@ -25,23 +30,34 @@ if TYPE_CHECKING:
 
 BATCH = 100
 BATCH_TIMEOUT_S = 30
-RETRY_INTERVAL_S = 5
+HEARTBEAT_TIMEOUT_S = 1.5
 SHUTDOWN_TIMEOUT_S = 2
 
 T = TypeVar("T")
 
 
 class Forwarder:
-    """Sends whenever it is woken, and tries again every few seconds."""
+    """Sends a heartbeat and the unsent records whenever it is woken, and every few seconds."""
 
     def __init__(self, local: LocalRecords, shared: "SharedRecords") -> None:
-        self.last_error = ""  # why the last try failed
+        self.connection_error = ""  # why the last heartbeat failed
+        self._send_error = ""
+        self._status: StationStatus | None = None
         self._local = local
         self._shared = shared
         self._wake = threading.Event()
         self._closing = False
         self._thread = threading.Thread(target=self._keep_sending, name="forwarding", daemon=True)
         self._thread.start()
+
+    @property
+    def last_error(self) -> str:
+        return self.connection_error or self._send_error
+
+    def report_status(self, status: StationStatus) -> None:
+        if status != self._status:
+            self._status = status
+            self.wake()
 
     def wake(self) -> None:
         self._wake.set()
@@ -53,18 +69,34 @@ class Forwarder:
             self._thread.join(SHUTDOWN_TIMEOUT_S)
 
     def _keep_sending(self) -> None:
-        while True:
+        while not self._closing:
+            self._send_heartbeat()
+            self._send_records()
+            self._wake.wait(INTERVAL_S)
             self._wake.clear()
-            last = self._closing
-            try:
-                for _ in send_unsent(self._local, self._shared):
-                    pass
-                self.last_error = ""
-            except TablewireError as error:
-                self.last_error = str(error)
-            if last:
-                return
-            self._wake.wait(RETRY_INTERVAL_S)
+        self._send_records()
+        if self._status:
+            self._send_heartbeat(stopped=True)
+
+    def _send_records(self) -> None:
+        try:
+            for _ in send_unsent(self._local, self._shared):
+                self._send_error = ""
+                if not self._closing:
+                    self._send_heartbeat()  # a long backlog must not make the station look silent
+            self._send_error = ""
+        except TablewireError as error:
+            self._send_error = str(error)
+
+    def _send_heartbeat(self, *, stopped: bool = False) -> None:
+        """Until a status has been reported, this only checks the connection."""
+        try:
+            status = self._status
+            heartbeat = status and Heartbeat(status, self._local.count_unsent(), stopped)
+            call_with_timeout(HEARTBEAT_TIMEOUT_S, partial(self._shared.check_in, heartbeat))
+            self.connection_error = ""
+        except TablewireError as error:
+            self.connection_error = str(error)
 
 
 def send_unsent(local: LocalRecords, shared: "SharedRecords") -> Iterator[int]:

@@ -7,8 +7,10 @@ from functools import partial
 from typing import Any
 
 from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.step_values import as_text
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.factory.records.codec import UnreadableRecord
+from tablewire.firmware_bridge.factory.records.heartbeats import Heartbeat
 from tablewire.firmware_bridge.factory.records.rows import (
     COLUMNS,
     KEYS,
@@ -45,11 +47,27 @@ _SCHEMA = f"""
         gist bytea NOT NULL, received timestamptz NOT NULL DEFAULT now());
     CREATE INDEX IF NOT EXISTS tablewire_by_time ON tablewire_records (started, id);
     CREATE INDEX IF NOT EXISTS tablewire_by_serial ON tablewire_records (serial)"""
-_SERIAL_INDEX = "tablewire_by_trimmed_serial"
+# The first release made none of these, and records can be shared without them.
+_ADDITIONS = {
+    "tablewire_by_trimmed_serial": f"""CREATE INDEX IF NOT EXISTS {{}}
+        ON tablewire_records ({TRIMMED_SQL})""",
+    "tablewire_stations": """CREATE TABLE IF NOT EXISTS {} (
+        station text, simulated boolean, unit text NOT NULL, operator text NOT NULL,
+        lot text NOT NULL, serial text NOT NULL, unsent integer NOT NULL, stopped boolean NOT NULL,
+        seen timestamptz NOT NULL DEFAULT now(), PRIMARY KEY (station, simulated))""",
+}
 _SCHEMA_LOCK = 0x7461626C65  # any number, so long as every station uses the same
 _INSERT = f"""INSERT INTO tablewire_records ({COLUMNS})
     VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (id) DO NOTHING"""
 _INSERT_FILE = "INSERT INTO tablewire_unit_files VALUES (%s, %s) ON CONFLICT DO NOTHING"
+_UPSERT_STATION = """INSERT INTO tablewire_stations
+    (station, unit, operator, lot, serial, simulated, unsent, stopped)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s) ON CONFLICT (station, simulated) DO UPDATE SET
+    unit = excluded.unit, operator = excluded.operator, lot = excluded.lot,
+    serial = excluded.serial, unsent = excluded.unsent, stopped = excluded.stopped, seen = now()"""
+# The next heartbeat replaces a lost one, so none waits for the disk or long for a lock.
+_FOR_HEARTBEAT = """SET LOCAL statement_timeout = '2s'; SET LOCAL synchronous_commit = off;
+    SET LOCAL idle_in_transaction_session_timeout = '2s'"""
 # A station that loses power in mid-batch must not hold its locks for long.
 _FOR_WRITING = """SET LOCAL statement_timeout = '20s'; SET LOCAL synchronous_commit = on;
     SET LOCAL idle_in_transaction_session_timeout = '20s'"""
@@ -73,11 +91,24 @@ class SharedRecords:
             if not self._has_tables(db):
                 db.execute("SELECT pg_advisory_xact_lock(%s)", (_SCHEMA_LOCK,))
                 db.execute(_SCHEMA)
-            _add_serial_index(db)
+            for name in _ADDITIONS:
+                _add_if_missing(db, name)
             # In one order, or two clones of a card could each wait for the other.
             values = [(*r[:6], bool(r.simulated), r[7], r.gist, r.body.decode()) for r in rows]
             db.cursor().executemany(_INSERT_FILE, sorted(unit_files.items()))
             db.cursor().executemany(_INSERT, sorted(values))
+
+    def check_in(self, heartbeat: Heartbeat | None) -> None:
+        """Check that the database is usable, and store the heartbeat if this role may."""
+        with self._transaction() as db:
+            db.execute(_FOR_HEARTBEAT)
+            self._has_tables(db)
+            if heartbeat and _add_if_missing(db, "tablewire_stations"):
+                status = heartbeat.status
+                labels = status.station, status.unit, status.operator, status.lot, status.serial
+                state = status.simulated, heartbeat.unsent, heartbeat.stopped
+                with suppress(psycopg.errors.InsufficientPrivilege), db.transaction():
+                    db.execute(_UPSERT_STATION, (*map(as_text, labels), *state))
 
     def find(self, wanted: Filter) -> Iterator[QaRecord]:
         where, values = wanted.where("%s")
@@ -123,21 +154,26 @@ class SharedRecords:
             ) from None
 
     def _has_tables(self, db: Connection) -> bool:
-        if db.execute("SELECT to_regclass('tablewire_format')").fetchone() == (None,):
+        if not _exists(db, "tablewire_format"):
             return False
         if db.execute("SELECT 1 FROM tablewire_format WHERE version > %s", (FORMAT,)).fetchone():
             raise TablewireError("A newer tablewire set up the shared database. Upgrade tablewire.")
         return True
 
 
-def _add_serial_index(db: Connection) -> None:
-    """The first release made none. It only speeds up look-ups, and only the owner may add it."""
-    if db.execute("SELECT to_regclass(%s)", (_SERIAL_INDEX,)).fetchone() == (None,):
-        with suppress(psycopg.errors.InsufficientPrivilege), db.transaction():
-            db.execute("SELECT pg_advisory_xact_lock(%s)", (_SCHEMA_LOCK,))
-            db.execute(
-                f"CREATE INDEX IF NOT EXISTS {_SERIAL_INDEX} ON tablewire_records ({TRIMMED_SQL})"
-            )
+def _exists(db: Connection, name: str) -> bool:
+    return db.execute("SELECT to_regclass(%s)", (name,)).fetchone() != (None,)
+
+
+def _add_if_missing(db: Connection, name: str) -> bool:
+    """Create one of `_ADDITIONS` if this role may, and return whether it exists."""
+    if _exists(db, name):
+        return True
+    with suppress(psycopg.errors.InsufficientPrivilege), db.transaction():
+        db.execute("SELECT pg_advisory_xact_lock(%s)", (_SCHEMA_LOCK,))
+        db.execute(_ADDITIONS[name].format(name))
+        return True
+    return False
 
 
 def _unit_file(db: Connection, digest: str) -> str:
