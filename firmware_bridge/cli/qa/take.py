@@ -1,18 +1,25 @@
 """The `tablewire qa take` command."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
-from tablewire.drivers.core.results import QaRecord
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._options import data_dir_option, json_option
-from tablewire.firmware_bridge.factory.records.file_transfer import files_in, read_record
+from tablewire.firmware_bridge.factory.records.file_transfer import (
+    REPAIR_SUFFIX,
+    files_in,
+    read_record,
+    read_repair,
+)
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.rows import Filter
 from tablewire.firmware_bridge.util.output import print_json
+
+T = TypeVar("T")
 
 
 @click.command("take")
@@ -20,18 +27,21 @@ from tablewire.firmware_bridge.util.output import print_json
 @json_option
 @data_dir_option
 def command(paths: tuple[Path, ...], as_json: bool, data_dir: Path) -> None:
-    """Take in records from a USB stick, a folder or files, for `report`, `export` and `send`.
+    """Take in records and repairs from a USB stick, a folder or files.
 
     \b
     Example:
       tablewire qa take /media/me/RECORDS
     """
     files = list(files_in(paths))
+    repairs = [file for file in files if file.name.endswith(REPAIR_SUFFIX)]
+    records = [file for file in files if not file.name.endswith(REPAIR_SUFFIX)]
     refusals: list[str] = []
     with closing(LocalRecords(data_dir)) as local:
         before = local.count(Filter())
-        local.add(_readable(files, refusals))
+        local.add(_readable(records, read_record, refusals))
         taken = local.count(Filter()) - before
+        taken += local.add_repairs(_readable(repairs, read_repair, refusals))
     known = len(files) - len(refusals) - taken
     if as_json:
         print_json({"taken": taken, "known": known})
@@ -41,9 +51,9 @@ def command(paths: tuple[Path, ...], as_json: bool, data_dir: Path) -> None:
         raise InputError("\n".join(refusals))
 
 
-def _readable(files: Iterable[Path], refusals: list[str]) -> Iterator[QaRecord]:
+def _readable(files: Iterable[Path], read: Callable[[Path], T], refusals: list[str]) -> Iterator[T]:
     for file in files:
         try:
-            yield read_record(file)
+            yield read(file)
         except InputError as error:
             refusals.append(str(error))

@@ -10,6 +10,7 @@ from tablewire.firmware_bridge.factory.records.forwarding import Forwarder, call
 from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus
 from tablewire.firmware_bridge.factory.records.history import UnitHistory
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
+from tablewire.firmware_bridge.factory.records.repairs import Repair, in_effect
 from tablewire.firmware_bridge.factory.records.rows import Filter, Warn, log_warning
 
 LOOK_UP_S = 1
@@ -40,6 +41,12 @@ class Records:
         if self._forwarder:
             self._forwarder.wake()
 
+    def add_repairs(self, repairs: Iterable[Repair]) -> None:
+        """They are on the station's disk when this returns. Raises `StorageError`."""
+        self._local.add_repairs(repairs)
+        if self._forwarder:
+            self._forwarder.wake()
+
     def find(self, *, serial: str | None = None, simulated: bool = False) -> Iterator[QaRecord]:
         """Oldest first, from the shared database if there is one. `simulated` adds those runs."""
         wanted = Filter(serial=serial, simulated=None if simulated else False)
@@ -63,15 +70,20 @@ class Records:
         """All that can be found at once, here and at the other stations. It never raises."""
         wanted = Filter(serial=serial, simulated=simulated)
         found: list[QaRecord] = []
+        entries: list[Repair] = []
         error = ""
         try:
+            entries += self._local.repair_entries(wanted)
             found += self._local.find(wanted)
             if shared := self._shared:
                 found += call_with_timeout(LOOK_UP_S, lambda: list(shared.find(wanted)))
+                if any(each.verdict.outcome != "pass" for each in found):
+                    entries += call_with_timeout(LOOK_UP_S, lambda: shared.repair_entries(wanted))
         except TablewireError as failure:
             error = str(failure)
         tests = sorted({each.id: each for each in found}.values(), key=lambda each: each.started)
-        return UnitHistory(tuple(tests), error=error)
+        repairs = tuple(in_effect(entries))
+        return UnitHistory(tuple(tests), frozenset(each.record for each in repairs), error, repairs)
 
     def report_status(self, status: StationStatus) -> None:
         """Show this station in the overview of the line. It never blocks or raises."""

@@ -1,4 +1,4 @@
-"""Transfers records as one file each, for a line that has no database."""
+"""Transfers records and repairs as one file each, for a line that has no database."""
 
 import json
 import re
@@ -19,6 +19,7 @@ from tablewire.firmware_bridge.factory.records.codec import (
 )
 from tablewire.firmware_bridge.factory.records.forwarding import BATCH
 from tablewire.firmware_bridge.factory.records.local import LocalRecords, unzip
+from tablewire.firmware_bridge.factory.records.repairs import Repair, damage_in, decode_repair
 from tablewire.firmware_bridge.factory.records.rows import (
     RecordRow,
     to_record,
@@ -29,12 +30,13 @@ from tablewire.firmware_bridge.util.files import replace_file
 from tablewire.firmware_bridge.util.text_files import read_text
 
 SUFFIX = ".qa.json"
+REPAIR_SUFFIX = ".repair.json"  # the first release takes only `SUFFIX` from a folder
 DAMAGED_SUFFIX = ".qa.damaged"
 _MAX_BYTES = 20_000_000
 
 
 def write_unsent(local: LocalRecords, folder: Path) -> int:
-    """Return how many records were written. Each is marked as sent once its file is synced."""
+    """Return how many files were written. Each is marked as sent once its file is synced."""
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. Plug the stick in, or make the folder.")
     if folder.resolve().is_relative_to(local.path.parent.resolve()):
@@ -42,22 +44,43 @@ def write_unsent(local: LocalRecords, folder: Path) -> int:
     sent, unit_file = 0, cache(local.unit_file)
     for rows in local.unsent_batches(BATCH):
         for row in rows:
-            name = re.sub(r"[^A-Za-z0-9-]", "_", f"{row.serial}_{row.id}")
+            name = _file_name(row.serial, row.id)
             try:
                 path, contents = folder / (name + SUFFIX), _contents(row, unit_file)
             except UnreadableRecord as error:
                 path, contents = folder / (name + DAMAGED_SUFFIX), _damaged_contents(row)
                 why = unreadable_message(row.id, row.serial, row.started, error)
                 local.warn(f"{why} What is left of it goes to {path}.")
-            try:
-                replace_file(path, contents)
-            except OSError as error:
-                raise TablewireError(
-                    f"Cannot write records to {folder}: {error.strerror}. Try another stick."
-                ) from error
+            _write(path, contents)
             sent += 1
         local.mark_sent(rows)
-    return sent
+    return sent + _write_unsent_repairs(local, folder)
+
+
+def _write_unsent_repairs(local: LocalRecords, folder: Path) -> int:
+    rows = local.unsent_repairs()
+    for row in rows:
+        damage = damage_in(row)
+        suffix = DAMAGED_SUFFIX if damage else REPAIR_SUFFIX
+        path = folder / (_file_name(row.serial, row.id) + suffix)
+        if damage:
+            local.warn(f"{damage} What is left of it goes to {path}.")
+        _write(path, str(row.body).encode())
+        local.mark_repairs_sent([row])
+    return len(rows)
+
+
+def _file_name(serial: str, entry_id: str) -> str:
+    return re.sub(r"[^A-Za-z0-9-]", "_", f"{serial}_{entry_id}")
+
+
+def _write(path: Path, contents: bytes) -> None:
+    try:
+        replace_file(path, contents)
+    except OSError as error:
+        raise TablewireError(
+            f"Cannot write records to {path.parent}: {error.strerror}. Try another stick."
+        ) from error
 
 
 def _contents(row: RecordRow, unit_file: Callable[[str], str]) -> bytes:
@@ -79,7 +102,8 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
-        elif found := sorted(path.glob(f"[!.]*{SUFFIX}")):  # macOS adds a ._ twin to each file
+        # macOS adds a ._ twin to each file.
+        elif found := sorted([*path.glob(f"[!.]*{SUFFIX}"), *path.glob(f"[!.]*{REPAIR_SUFFIX}")]):
             yield from found
         else:
             raise InputError(f"{path} has no *{SUFFIX} file. Give the folder that records went to.")
@@ -104,6 +128,22 @@ def read_record(path: Path) -> QaRecord:
         raise InputError(
             f"{path} is damaged, or is not a factory record{cause}. "
             "Copy it again, or move it aside."
+        ) from None
+
+
+def read_repair(path: Path) -> Repair:
+    text = read_text(path, _MAX_BYTES)
+    try:
+        repair = decode_repair(text)
+        keys = repair.id, repair.record, repair.serial
+        if not all(keys) or "\0" in "".join((*keys, repair.lot, repair.station)):
+            raise ValueError("a label is empty or has a NUL character")
+        return replace(repair, at=_utc(repair.at), started=_utc(repair.started))
+    except NewerRecord:
+        raise InputError(f"A newer tablewire wrote {path}. Upgrade tablewire.") from None
+    except (UnreadableRecord, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{path} is not a valid repair: {str(error)[:160]}. Copy it again, or move it aside."
         ) from None
 
 

@@ -18,6 +18,7 @@ from tablewire.firmware_bridge.factory.records.heartbeats import (
     StationStatus,
 )
 from tablewire.firmware_bridge.factory.records.local import LocalRecords, unzip
+from tablewire.firmware_bridge.factory.records.repairs import damage_in
 from tablewire.firmware_bridge.factory.records.rows import (
     RecordRow,
     to_record,
@@ -118,6 +119,14 @@ def send_unsent(local: LocalRecords, shared: "SharedRecords") -> Iterator[int]:
             call_with_timeout(BATCH_TIMEOUT_S, partial(shared.add, rows, files))
             local.mark_sent(rows)
             yield len(rows)
+    repairs = {row: damage_in(row) for row in local.unsent_repairs()}
+    damaged += filter(None, repairs.values())
+    intact = [row for row, damage in repairs.items() if not damage]
+    for start in range(0, len(intact), BATCH):
+        some = intact[start : start + BATCH]
+        call_with_timeout(BATCH_TIMEOUT_S, partial(shared.add_repair_rows, some))
+        local.mark_repairs_sent(some)
+        yield len(some)
     if damaged:
         raise TablewireError(
             f"{' '.join(damaged)} `tablewire qa send --to FOLDER` saves a damaged record as a file."

@@ -4,12 +4,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tablewire.drivers.core.results import QaRecord
+from tablewire.firmware_bridge.factory.records.repairs import Repair
 
 
 class UnitHistory(NamedTuple):
     tests: tuple[QaRecord, ...] = ()  # oldest first, with those that were aborted
     repaired: frozenset[str] = frozenset()  # the IDs of the tests that a repair was recorded for
     error: str = ""  # why the shared database was not searched, if there is one
+    repairs: tuple[Repair, ...] = ()  # oldest first
 
     @property
     def attempts(self) -> list[QaRecord]:

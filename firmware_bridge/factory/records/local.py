@@ -9,6 +9,16 @@ from pathlib import Path
 from tablewire.drivers.core.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.codec import UnreadableRecord
+from tablewire.firmware_bridge.factory.records.repairs import (
+    LOCAL_SCHEMA,
+    REPAIR_COLUMNS,
+    SERIAL_TEST,
+    Repair,
+    RepairRow,
+    in_effect,
+    to_repair_row,
+    to_repairs,
+)
 from tablewire.firmware_bridge.factory.records.rows import (
     COLUMNS,
     KEYS,
@@ -46,6 +56,8 @@ _SCHEMA = (
 )
 _INSERT = f"""INSERT INTO records ({COLUMNS})
     VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO NOTHING"""
+_INSERT_REPAIR = f"""INSERT INTO repairs ({REPAIR_COLUMNS})
+    VALUES (?,?,?,?,?,?,?,?) ON CONFLICT (id) DO NOTHING"""
 # A match begins with the wanted text or with white space, which is never printable ASCII. These
 # ranges use the index `by_serial`, so a file that the first release made needs no new one.
 _SERIAL_TEST = f"""serial IN (SELECT serial FROM (SELECT {{}} AS wanted) CROSS JOIN records
@@ -104,7 +116,9 @@ class LocalRecords(Database):
         raise UnreadableRecord("its unit file is missing")
 
     def count_unsent(self) -> int:
-        return sum(count for (count,) in self._rows("SELECT count(*) FROM unsent"))
+        """Count the records and the repairs."""
+        tables = ["unsent", "unsent_repairs"] if self._has_repairs() else ["unsent"]
+        return sum(n for table in tables for (n,) in self._rows(f"SELECT count(*) FROM {table}"))
 
     def unsent(self, limit: int, after_id: str = "") -> list[RecordRow]:
         """In the order of their ids. Each body is as it is stored: give it to `unzip`."""
@@ -123,6 +137,35 @@ class LocalRecords(Database):
         with self._lock, self._writing() as db:
             db.executemany("DELETE FROM unsent WHERE id = ?", [(row.id,) for row in rows])
 
+    def add_repairs(self, repairs: Iterable[Repair]) -> int:
+        """Add them in one transaction, and return how many were new."""
+        rows, added = list(map(to_repair_row, repairs)), 0
+        if rows:
+            with self._lock, self._writing() as db:
+                for statement in LOCAL_SCHEMA:
+                    db.execute(statement)
+                for row in rows:
+                    if db.execute(_INSERT_REPAIR, row).rowcount:
+                        db.execute("INSERT INTO unsent_repairs VALUES (?)", (row.id,))
+                        added += 1
+        return added
+
+    def repairs(self, wanted: Filter) -> Iterator[Repair]:
+        """The repairs of the tests that match, oldest first, without those that were withdrawn."""
+        return in_effect(self.repair_entries(wanted))
+
+    def repair_entries(self, wanted: Filter) -> list[Repair]:
+        """With the withdrawals, and the repairs that they cancel."""
+        where, values = wanted.where("?", SERIAL_TEST)
+        return list(to_repairs(self._repair_rows(where, *values), self.warn))
+
+    def unsent_repairs(self) -> list[RepairRow]:
+        return self._repair_rows("id IN (SELECT id FROM unsent_repairs)")
+
+    def mark_repairs_sent(self, rows: Iterable[RepairRow]) -> None:
+        with self._lock, self._writing() as db:
+            db.executemany("DELETE FROM unsent_repairs WHERE id = ?", [(row.id,) for row in rows])
+
     def close(self) -> None:
         with self._lock:
             super().close()
@@ -131,6 +174,13 @@ class LocalRecords(Database):
         db = super()._open_writer()
         restore_owner(self.path.parent, f"{FILE_NAME}*")
         return db
+
+    def _has_repairs(self) -> bool:
+        return bool(list(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'repairs'")))
+
+    def _repair_rows(self, where: str, *values: object) -> list[RepairRow]:
+        query = f"SELECT {REPAIR_COLUMNS} FROM repairs WHERE {where} ORDER BY seq"
+        return list(map(RepairRow._make, self._rows(query, *values))) if self._has_repairs() else []
 
     def _find(self, where: str, *values: object) -> Iterator[QaRecord]:
         query = f"SELECT {KEYS}, body FROM records WHERE {where} ORDER BY started, seq"

@@ -11,6 +11,13 @@ from tablewire.drivers.core.step_values import as_text
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.factory.records.codec import UnreadableRecord
 from tablewire.firmware_bridge.factory.records.heartbeats import Heartbeat
+from tablewire.firmware_bridge.factory.records.repairs import (
+    Repair,
+    RepairRow,
+    in_effect,
+    insert_shared_repairs,
+    select_shared_repairs,
+)
 from tablewire.firmware_bridge.factory.records.rows import (
     COLUMNS,
     KEYS,
@@ -131,6 +138,21 @@ class SharedRecords:
         query = f"SELECT count(*) FROM tablewire_records WHERE {where}"
         with self._transaction() as db:
             return sum(n for (n,) in db.execute(query, values)) if self._has_tables(db) else 0
+
+    def add_repair_rows(self, rows: Sequence[RepairRow]) -> None:
+        """A repair that is there already is left alone."""
+        with self._transaction() as db:
+            db.execute(_FOR_WRITING)
+            self._has_tables(db)  # it refuses a newer database
+            insert_shared_repairs(db, rows)
+
+    def repairs(self, wanted: Filter) -> Iterator[Repair]:
+        """The repairs of the tests that match, oldest first, without those that were withdrawn."""
+        return in_effect(self.repair_entries(wanted))
+
+    def repair_entries(self, wanted: Filter) -> list[Repair]:
+        with self._transaction() as db:
+            return select_shared_repairs(db, wanted, self._warn)
 
     def _find(self, db: Connection, where: str, *values: object) -> Iterator[QaRecord]:
         query = f"""SELECT {KEYS}, body::text FROM tablewire_records
