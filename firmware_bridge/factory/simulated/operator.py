@@ -50,8 +50,14 @@ class SimOperator(Operator):
         self._step = step
 
     def on_request(self, run: PlanRunner, part: str, request: Instruction | Question) -> None:
+        self._start(run, part, request)
+
+    def _let_go(self) -> None:
         if self._actions:
             self._actions.close()  # which lets go of whatever is held
+
+    def _start(self, run: PlanRunner, part: str, request: Instruction | Question) -> None:
+        self._let_go()
         self._actions = self._try_to_follow(run, part, request)
         self._task.start(until_bare_yield(self._actions))
 
@@ -98,25 +104,71 @@ class SimOperator(Operator):
             yield random.randint(*ANSWER_US) + KEY_US * typed
         else:
             yield random.randint(*REACH_US)
-            if self._step and self._step.perform:
-                perform = self._step.perform
-                yield from _waits(perform, perform(self._twin, request.action) or ())
-            elif part and request.action:
-                yield from self._do(name, request)
+            yield from self._perform(name, request)
             if not request.confirm:
                 return
             yield CONFIRM_US
         run.toy.loop.post(run.answer, answer)
 
-    def _do(self, name: str, instruction: Instruction) -> Iterator[int]:
-        part = self._parts[name]
+    def _perform(self, name: str, instruction: Instruction) -> Iterator[int]:
+        if self._step and self._step.perform:
+            perform = self._step.perform
+            yield from _waits(perform, perform(self._twin, instruction.action) or ())
+        elif name in self._parts and instruction.action:
+            yield from self._make_mistake(self._parts[name], instruction)
+            perform_on_part = hook(self._parts[name], Part.perform)
+            yield from _waits(perform_on_part, perform_on_part(self._twin, instruction.action))
+
+    def _make_mistake(self, part: Part, instruction: Instruction) -> Iterator[int]:
+        """Now and then, operate a similar part first."""
         alike = [each for each in self._parts.values() if each.kind == part.kind]
         if len(alike) > 1 and not instruction.confirm and self._random.random() < MISTAKE_RATE:
             part = alike[(alike.index(part) + self._random.choice((-1, 1))) % len(alike)]
             yield from _limit_duration(hook(part, Part.perform)(self._twin, instruction.action))
             yield self._random.randint(*REACH_US)
-        perform = hook(self._parts[name], Part.perform)
-        yield from _waits(perform, perform(self._twin, instruction.action))
+
+
+class SimHands(SimOperator):
+    """Carries out an instruction when a person asks for it. It never answers or confirms."""
+
+    def __init__(self, toy: Toy, twin: Twin, changed: Callable[[], None]) -> None:
+        super().__init__(toy, twin)
+        self.part = ""  # that the operator is to attend to
+        self._changed = changed
+        self._waiting: tuple[PlanRunner, str, Instruction] | None = None
+
+    @property
+    def can_perform(self) -> bool:
+        return self._waiting is not None
+
+    def perform(self) -> None:
+        """On the loop. It acts once for each instruction, since a second go would spoil a hold."""
+        if waiting := self._waiting:
+            self._waiting = None
+            self._start(*waiting)
+            self._changed()
+
+    def begin(self, run: PlanRunner, number: int, step: Step) -> None:
+        super().begin(run, number, step)
+        self.part, self._waiting = step.part if step.stage == "hands" else "", None
+        self._changed()
+
+    def on_request(self, run: PlanRunner, part: str, request: Instruction | Question) -> None:
+        self._let_go()
+        self.part, self._waiting = part or self.part, None
+        has_hook = self._step and self._step.perform
+        if isinstance(request, Instruction) and (has_hook or (part and request.action)):
+            self._waiting = run, part, request
+        self._changed()
+
+    def _follow(
+        self, run: PlanRunner, name: str, request: Instruction | Question
+    ) -> Generator[int, None, None]:
+        assert isinstance(request, Instruction)
+        yield from self._perform(name, request)
+
+    def _make_mistake(self, part: Part, instruction: Instruction) -> Iterator[int]:
+        return iter(())
 
 
 def _waits(function: Callable[..., Any], waits: object) -> Generator[int, None, Any]:

@@ -1,17 +1,23 @@
 """One factory test of one simulated unit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from random import Random
 
 from tablewire.drivers.core.hangs import watching_for_hangs
 from tablewire.drivers.core.results import Verdict
 from tablewire.drivers.core.simulation import build_twin
+from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
 from tablewire.drivers.sim.faults import Fault
+from tablewire.drivers.sim.twin import Twin
 from tablewire.firmware_bridge.factory.simulated.operator import SimOperator
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.runtime.selftest.plan import plan_for
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunner
+
+# Shows a twin to a person for the length of its test, in place of the simulated operator.
+Practice = Callable[[Toy, Twin], AbstractContextManager[Operator]]
 
 
 def try_twin(
@@ -21,13 +27,17 @@ def try_twin(
     observers: Sequence[Operator] = (),
     speed: float | None = None,
     room: str | None = None,
+    practice: Practice | None = None,
 ) -> Verdict:
     """Test a twin with these faults. It watches for hangs itself, as it may run in a pool."""
     twin = build_twin(unit, seed, faults, room=room, speed=speed)
-    with watching_for_hangs(), open_unit(unit, sim=twin, calibrated=False).toy as toy:
-        return PlanRunner(
-            toy, plan_for(unit), [*observers, SimOperator(toy, twin)], twin.random("codes")
-        ).run()
+    with (
+        watching_for_hangs(),
+        open_unit(unit, sim=twin, calibrated=False).toy as toy,
+        practice(toy, twin) if practice else nullcontext(SimOperator(toy, twin)) as operator,
+    ):
+        codes = None if practice else twin.random("codes")  # a person could learn seeded ones
+        return PlanRunner(toy, plan_for(unit), [*observers, operator], codes).run()
 
 
 class Batch:

@@ -19,8 +19,8 @@ function spacing(boxes) {
 }
 
 export class Stage {
-  #room = $("#stage");
-  #parts = $("#parts");
+  #room;
+  #parts;
   #placed = el("div", { class: "placed" });
   #nodes = new Map();
   #places = {};
@@ -31,7 +31,9 @@ export class Stage {
   #fitting = false;
   #sizes = new ResizeObserver(() => this.#fitSoon());
 
-  constructor(send, wires) {
+  constructor(send, wires, within = document) {
+    this.#room = $("#stage", within);
+    this.#parts = $("#parts", within);
     this.send = send;
     this.wires = wires;
     this.#parts.addEventListener("pointerdown", (event) => this.#arranging && this.#drag(event), true);

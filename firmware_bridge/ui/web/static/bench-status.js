@@ -5,7 +5,7 @@ import { $, el } from "./bench-dom.js";
 const QUIT = "The toy has quit. Run the command again, and this page carries on.";
 
 const line = el("p", { id: "advice", role: "status" });
-$("#caption").before(line);
+$("#caption")?.before(line); // the station has the widgets, but no caption
 
 // Widgets read the toy's last `status` message here, and listen for "change".
 export const toyStatus = Object.assign(new EventTarget(), { latest: {}, hasQuit: false });

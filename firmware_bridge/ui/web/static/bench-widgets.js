@@ -98,6 +98,10 @@ const GENERIC = new Map(Object.entries({
 // What draws a shape, in the form of a part's widget module, or undefined.
 export const widgetType = (shape) => GENERIC.get(shape) ?? partWidgets.get(shape);
 
+// The row of the stage that a part stands in.
+export const tierOf = ({ shape }, simulated) =>
+  shape === "glass" || (simulated && widgetType(shape)?.display) ? "display" : widgetType(shape)?.large ? "large" : "control";
+
 function keyCap(handle) {
   return handle?.key && el("kbd", { "aria-hidden": true }, handle.key);
 }

@@ -8,7 +8,7 @@ import { Scope } from "./bench-scope.js";
 import { Sound } from "./bench-sound.js";
 import { statusHandlers, toyStatus } from "./bench-status.js";
 import { Stage } from "./bench-stage.js";
-import { widget, widgetType } from "./bench-widgets.js";
+import { tierOf, widget } from "./bench-widgets.js";
 import { Wires } from "./bench-wires.js";
 import { connect } from "./link.js";
 import { loadWidgets } from "./part-widgets.js";
@@ -41,10 +41,8 @@ function layOut(unit) {
   const labels = new Map(unit.rows.flat().filter(Boolean));
   const drawn = unit.parts.filter((part) => part.shape !== "chip");
   widgets = new Map(drawn.map((part) => [part.name, widget(part, hands, simulated, labels.get(part.name))]));
-  const tierOf = ({ shape }) =>
-    shape === "glass" || (simulated && widgetType(shape)?.display) ? "display" : widgetType(shape)?.large ? "large" : "control";
   wires.begin(unit);
-  stage.begin(unit, new Map([...widgets].map(([name, { node }]) => [name, node])), tierOf);
+  stage.begin(unit, new Map([...widgets].map(([name, { node }]) => [name, node])), (part) => tierOf(part, simulated));
   const chips = unit.parts.filter((part) => part.shape === "chip");
   $("#chips").replaceChildren(...chips.map((part) => el("span", { class: "chip", "data-chip": part.name }, el("b", {}, part.name), ` ${part.kind}`)));
   faults.begin(unit.faults);

@@ -10,11 +10,11 @@ import { el } from "./bench-dom.js";
 
 export const partWidgets = new Map();
 
-function loadStyle(href) {
+export function loadStyle(href, parent = document.head) {
   return new Promise((resolve) => {
     const link = el("link", { rel: "stylesheet", href });
     link.onload = link.onerror = resolve;
-    document.head.append(link);
+    parent.append(link);
   });
 }
 
