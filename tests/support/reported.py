@@ -3,6 +3,10 @@
 import uuid
 from contextlib import closing
 
+import msgspec
+from msgspec.structs import replace
+
+from support.records import tamper
 from tablewire.drivers.core.results import (
     Finding,
     Measurement,
@@ -12,6 +16,7 @@ from tablewire.drivers.core.results import (
     Verdict,
 )
 from tablewire.firmware_bridge.factory.records import Records
+from tablewire.firmware_bridge.factory.records.summary import summary_of
 
 
 def bounce(ms, part="tile", cause="It is worn.", **fields):
@@ -36,3 +41,12 @@ def record(serial, *steps, outcome=None, at="05T09:00", lot="7", station="left",
 def keep(cli, *records):
     with closing(Records(cli.data_dir)) as store:
         store.add_many(records)
+
+
+def as_first_release(data_dir, records):
+    """Store the summaries as b19f263 did: five fields, and nothing of a step that was repeated."""
+    for each in records:
+        steps = tuple(step for step in each.verdict.steps if not step.repeated)
+        summary = summary_of(replace(each, verdict=replace(each.verdict, steps=steps)))
+        gist = msgspec.msgpack.encode(msgspec.msgpack.decode(summary)[:5])
+        tamper(data_dir, "UPDATE records SET gist = ? WHERE id = ?", gist, each.id)

@@ -32,11 +32,7 @@ from tablewire.firmware_bridge.factory.records.rows import (
     unreadable_message,
 )
 from tablewire.firmware_bridge.factory.records.serials import TRIMMED_SQL
-from tablewire.firmware_bridge.factory.records.summary import (
-    SUMMARIES_SQL,
-    SummaryRow,
-    to_summaries,
-)
+from tablewire.firmware_bridge.factory.records.summary import SQLITE, SummaryRow, read_summaries
 from tablewire.firmware_bridge.storage.database import Database
 from tablewire.firmware_bridge.tools.install.files import restore_owner
 
@@ -103,8 +99,12 @@ class LocalRecords(Database):
 
     def summaries(self, wanted: Filter) -> Iterator[SummaryRow]:
         where, values = wanted.where("?", _SERIAL_TEST)
-        rows = self._rows(SUMMARIES_SQL.format(table="records", where=where), *values)
-        return to_summaries(rows, lambda record_id: self._find("id = ?", record_id))
+        return read_summaries(
+            SQLITE,
+            where,
+            lambda sql: self._rows(sql, *values),
+            lambda key: self._find("id = ?", key),
+        )
 
     def count(self, wanted: Filter) -> int:
         where, values = wanted.where("?", _SERIAL_TEST)

@@ -28,11 +28,7 @@ from tablewire.firmware_bridge.factory.records.rows import (
     to_records,
 )
 from tablewire.firmware_bridge.factory.records.serials import TRIMMED_SQL
-from tablewire.firmware_bridge.factory.records.summary import (
-    SUMMARIES_SQL,
-    SummaryRow,
-    to_summaries,
-)
+from tablewire.firmware_bridge.factory.records.summary import POSTGRESQL, SummaryRow, read_summaries
 
 try:
     import psycopg
@@ -125,13 +121,18 @@ class SharedRecords:
 
     def summaries(self, wanted: Filter) -> Iterator[SummaryRow]:
         where, values = wanted.where("%s")
-        query = SUMMARIES_SQL.format(table="tablewire_records", where=where)
+        names = iter(("summaries", "retests"))
+
+        def query(sql: str) -> Iterator[tuple[Any, ...]]:
+            with db.cursor(next(names), binary=True) as cursor:
+                cursor.itersize = 2000
+                yield from cursor.execute(sql, values)
+
         with self._transaction() as db:
             if self._has_tables(db):
-                with db.cursor("summaries", binary=True) as cursor:
-                    cursor.itersize = 2000
-                    find_id = partial(self._find, db, "id = %s")
-                    yield from to_summaries(cursor.execute(query, values), find_id)
+                db.execute("SET LOCAL cursor_tuple_fraction = 1")  # every row will be read
+                find_id = partial(self._find, db, "id = %s")
+                yield from read_summaries(POSTGRESQL, where, query, find_id)
 
     def count(self, wanted: Filter) -> int:
         where, values = wanted.where("%s")
