@@ -26,6 +26,7 @@ from .drivers.core.events import (
     Trouble as Trouble,
 )
 from .drivers.core.font import text_columns as text_columns
+from .drivers.core.messages import tr as tr, tr_cause as tr_cause
 from .drivers.core.part import (
     AddressClaim as AddressClaim,
     Component as Component,

@@ -8,10 +8,34 @@ class Message(str):
 
     template: str
     values: Mapping[str, object]
+    code: str = ""  # of a cause
 
 
 def tr(template: str, /, **values: object) -> Message:
-    """Return the English text. A front end translates it later, into its own language."""
+    """Return the English text. A factory's station translates it later, into its own language.
+
+    A value whose name ends in `_text` is translated too. Any other, such as a part's name, is not.
+
+    >>> tablewire.tr("Open {part}.", part="lid")
+    'Open lid.'
+    """
     message = Message(template.format(**values))
     message.template, message.values = template, values
     return message
+
+
+def tr_cause(code: str, template: str, /, **values: object) -> Message:
+    """Like `tr`, for the cause of a failure. Records keep `code`, which outlasts any rewording.
+
+    >>> tablewire.tr_cause("lid.bent", "It is bent.")
+    'It is bent.'
+    """
+    message = tr(template, **values)
+    message.code = code
+    return message
+
+
+def message_of(error: BaseException) -> str:
+    """Like `str`, which would lose the template and the code."""
+    first = error.args[0] if len(error.args) == 1 else None
+    return first if isinstance(first, Message) else str(error)

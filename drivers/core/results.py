@@ -12,10 +12,12 @@ Outcome = Literal["pass", "fail", "aborted", "error"]
 Status = Literal["pass", "fail", "not run", "aborted", "timeout", "error"]
 
 
-class Suspect(Struct, frozen=True):
+class Suspect(Struct, frozen=True, omit_defaults=True):
     part: str
     where: str  # its pins or its address
-    cause: str
+    cause: str  # in English
+    code: str = ""  # such as "switch.jammed"; it stays the same if the cause is reworded
+    values: tuple[tuple[str, str], ...] = ()  # the cause's placeholders, by name
 
 
 class Measurement(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -14,6 +14,8 @@ from tablewire.drivers.core.calibration import Action, Instruction
 from tablewire.drivers.core.chip_driver import ChipDriver
 from tablewire.drivers.core.driver import Driver
 from tablewire.drivers.core.events import Event, Press
+from tablewire.drivers.core.instrument_calls import TIMEOUT_S, Call, InstrumentCalls, checked_call
+from tablewire.drivers.core.messages import Message
 from tablewire.drivers.core.part import OUTPUT_USES, AddressClaim, PinClaim, SpiClaim
 from tablewire.drivers.core.pinout import PinLead, neighbours
 from tablewire.drivers.core.renamed import renamed_arguments, renamed_fields
@@ -70,7 +72,7 @@ class UntilEvent(NamedTuple):
     at_most_us: int
 
 
-Steps = Generator[int | UntilEvent | Instruction | Question, Any, Any]
+Steps = Generator[int | UntilEvent | Call | Instruction | Question, Any, Any]
 
 
 @renamed_fields(obey="perform")
@@ -95,10 +97,16 @@ class Step(NamedTuple):
 
 
 def suspect_in(unit: Unit, part: str, cause: str) -> Suspect:
-    part, cause = as_text(part), as_text(cause)
-    if part not in unit.parts:
-        return Suspect(part, "SDA and SCL" if part == BUS else "", cause)
-    return Suspect(part, ", ".join(map(_place, unit.parts[part].claims())), cause)
+    if (part := as_text(part)) not in unit.parts:
+        return suspect_at(part, "SDA and SCL" if part == BUS else "", cause)
+    return suspect_at(part, ", ".join(map(_place, unit.parts[part].claims())), cause)
+
+
+def suspect_at(part: str, where: str, cause: str) -> Suspect:
+    if not isinstance(cause, Message) or not cause.code:
+        return Suspect(part, where, as_text(cause))
+    values = tuple((name, as_text(value)) for name, value in cause.values.items())
+    return Suspect(part, where, as_text(cause), as_text(cause.code), values)
 
 
 def _place(claim: PinClaim | AddressClaim | SpiClaim) -> str:
@@ -117,8 +125,15 @@ class Probe:
     """
 
     def __init__(
-        self, toy: Toy, part: str, events: list[Event], samples: list[Sample], random: Random
+        self,
+        toy: Toy,
+        part: str,
+        events: list[Event],
+        samples: list[Sample],
+        random: Random,
+        calls: InstrumentCalls | None = None,
     ) -> None:
+        self._calls = calls or InstrumentCalls()
         self.toy = toy
         self.part = part
         self.events = events
@@ -131,6 +146,29 @@ class Probe:
     @property
     def now_us(self) -> int:
         return self.toy.loop.clock.now_us()
+
+    @property
+    def simulated(self) -> bool:
+        """Whether the unit is the twin, so that a step must leave real instruments alone."""
+        return self.toy.simulated
+
+    def call(
+        self, function: Callable[..., T], *args: object, timeout_s: float = TIMEOUT_S
+    ) -> Generator[Call, None, T]:
+        """`yield from` it for the result of a function that blocks, while sensing goes on."""
+        return self._calls.call(checked_call(function, args, timeout_s))
+
+    def after_step(
+        self, function: Callable[..., object], *args: object, timeout_s: float = TIMEOUT_S
+    ) -> None:
+        """Make a blocking call when this step ends, however it ends. The latest runs first."""
+        self._calls.step_cleanups.append(checked_call(function, args, timeout_s, is_cleanup=True))
+
+    def after_test(
+        self, function: Callable[..., object], *args: object, timeout_s: float = TIMEOUT_S
+    ) -> None:
+        """Like `after_step`, when the whole test ends."""
+        self._calls.test_cleanups.append(checked_call(function, args, timeout_s, is_cleanup=True))
 
     @renamed_arguments(blame="causes")
     def measure(
