@@ -101,6 +101,13 @@ def describe(error: BaseException) -> str:
     return repr(error)
 
 
+def safe_repr(error: BaseException) -> str:
+    try:
+        return repr(error)
+    except Exception:  # the exception's own __repr__ is broken
+        return type(error).__name__
+
+
 def place_of(error: BaseException) -> str:
     """The plug-in's line that raised an error or likely caused it, or else the innermost line."""
     frames = _frames(error)

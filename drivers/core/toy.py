@@ -134,6 +134,10 @@ class Toy(SensorRegistry):
         return self._spi[place]
 
     @property
+    def simulated(self) -> bool:
+        return hasattr(self.backend, "world")  # a real toy never imports the twin
+
+    @property
     def now_us(self) -> int:
         return self.loop.clock.now_us()
 

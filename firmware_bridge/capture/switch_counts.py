@@ -38,8 +38,7 @@ class SwitchCounter:
     """Counts each switch's bounces and repeats. It and `on_repeat` run on the sensing loop."""
 
     def __init__(self, toy: Toy, on_repeat: Callable[[str], None]) -> None:
-        simulated = hasattr(toy.backend, "world")  # a real toy never imports the twin
-        self._unit = f"{toy.unit.name} (simulated)" if simulated else toy.unit.name
+        self._unit = f"{toy.unit.name} (simulated)" if toy.simulated else toy.unit.name
         self._on_repeat = on_repeat
         self._meters = {
             name: BounceMeter(sensor)

@@ -13,7 +13,9 @@ import msgspec
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.events import Event
 from tablewire.drivers.core.hangs import report_interrupt
+from tablewire.drivers.core.instrument_calls import Call, InstrumentCalls
 from tablewire.drivers.core.loop import Task
+from tablewire.drivers.core.plugin_errors import safe_repr
 from tablewire.drivers.core.results import Outcome, Status, StepResult, Verdict
 from tablewire.drivers.core.sensors import Sample
 from tablewire.drivers.core.step_values import ProbeError, as_text
@@ -26,6 +28,7 @@ from tablewire.firmware_bridge.runtime.selftest.plan import dependencies_of, unt
 from tablewire.firmware_bridge.util.plugins import place_of
 
 ANSWER_TIMEOUT_US = 120_000_000  # after this, the operator has walked away
+SIMULATED_CALL_US = 10_000  # not zero, or a step that polls a meter for a while would never end
 REPEAT, GO_ON = "Repeat", "Go on"
 OFFER_REPEAT = ("repeat",)
 _INTERRUPTED = "It was interrupted."
@@ -76,6 +79,7 @@ class PlanRunner(Task):
         self._results: list[StepResult] = []
         self._unusable: set[str] = set()
         self._calibrations: dict[str, Any] = {}
+        self._calls = InstrumentCalls(self._wake_for_call)
         self._awaited: object = None
         self._verdict: Verdict | None = None
         self._stop: _Stop | None = None  # kept here, since a step's `finally` can replace it
@@ -85,6 +89,18 @@ class PlanRunner(Task):
 
     def run(self) -> Verdict:
         """Run the loop on this thread to the end. Ctrl-C aborts."""
+        try:
+            self._verdict = verdict = self._run_steps()
+        finally:
+            failures = self._calls.end_test(self._wait_at_end)
+        if not failures:
+            return verdict
+        reason = as_text(" ".join([verdict.reason, *failures]).strip())
+        return msgspec.structs.replace(
+            verdict, outcome="error", reason=reason, calibrations={}, calibrated_for={}
+        )
+
+    def _run_steps(self) -> Verdict:
         self.timer.after(0)
         stop = _Stop("aborted", _INTERRUPTED)
         try:
@@ -119,7 +135,38 @@ class PlanRunner(Task):
         if isinstance(self._awaited, UntilEvent):
             self.timer.after(0)
 
+    def _start_call(self, call: Call) -> None:
+        if self._clock.REAL_TIME:
+            self.timer.after(round(call.timeout_s * 1e6))
+            self._calls.start(call)
+        else:  # The virtual clock stands still meanwhile, so that a seed repeats exactly.
+            self.timer.after(SIMULATED_CALL_US)
+            self._calls.start(call)
+            call.ended.wait(call.left_s())
+
+    def _wake_for_call(self) -> None:
+        """On the worker thread."""
+        if self._clock.REAL_TIME:
+            self.toy.loop.post(self._on_call_end)
+
+    def _on_call_end(self) -> None:
+        if isinstance(self._awaited, Call) and self._awaited.ended.is_set():
+            self.timer.after(0)
+
+    def _wait_at_end(self, call: Call) -> None:
+        """The loop goes on after the last step, so that an output's time limit still holds."""
+        while left_s := call.left_s():
+            # Neither a second Ctrl-C nor a failing driver may leave a supply on.
+            with suppress(BaseException):
+                if self._clock.REAL_TIME:
+                    self.toy.loop.run(call.ended.is_set, self.toy.now_us + round(left_s * 1e6))
+                else:
+                    call.ended.wait(left_s)
+
     def _on_due(self) -> None:
+        if isinstance(self._awaited, Call) and (failure := self._calls.settle()):
+            self.abort_with_error(failure)
+            return
         unanswered = isinstance(self._awaited, Instruction | Question)
         self._resume(stop=_Stop("timeout", "The operator did not answer.") if unanswered else None)
 
@@ -127,6 +174,7 @@ class PlanRunner(Task):
         if self._verdict:
             return
         self._awaited, self._stop = None, stop
+        self._calls.stopping = stop is not None
         try:
             self.advance(answer, stop)
         except _Stop as stopped:
@@ -143,6 +191,9 @@ class PlanRunner(Task):
             self.timer.after(ANSWER_TIMEOUT_US if waits else 0)
             for operator in self._operators:
                 operator.on_request(self, part, request)
+        elif isinstance(request, Call):
+            self._awaited = request
+            self._start_call(request)
         else:
             self._awaited = request
             self.timer.after(request if isinstance(request, int) else request.at_most_us)
@@ -166,11 +217,11 @@ class PlanRunner(Task):
                 self._calibrations[step.part] = msgspec.to_builtins(probe.calibration)
 
     def _try(self, step: Step) -> Generator[tuple[str, Any], Any, Probe]:
-        probe = Probe(self.toy, step.part, self._events, self._samples, self._random)
+        probe = Probe(self.toy, step.part, self._events, self._samples, self._random, self._calls)
         start_us = self._elapsed_us()
         stop = None
         try:
-            yield from _as_part(step.part, _start(step, probe))
+            yield from self._run_step(step, probe)
         except _Stop as stopped:
             stop = stopped
         except KeyboardInterrupt as interrupt:
@@ -178,8 +229,6 @@ class PlanRunner(Task):
             stop = _Stop("aborted", _INTERRUPTED)
         except PlatformError as error:
             stop = _Stop("error", str(error))
-        except HardwareError as error:  # a chip that stops answering, or a refused calibration
-            probe.expect("works", False, "no", causes=[str(error)])
         except _Abandoned:
             raise GeneratorExit from None
         except BaseException as error:  # sys.exit() too
@@ -193,6 +242,21 @@ class PlanRunner(Task):
         if stop:
             raise stop
         return probe
+
+    def _run_step(self, step: Step, probe: Probe) -> Generator[tuple[str, Any], Any, None]:
+        try:
+            try:
+                yield from _as_part(step.part, _start(step, probe))
+            except HardwareError as error:  # a chip that stops answering, or a refused calibration
+                if isinstance(error, PlatformError) or self._calls.failure_of(error):
+                    raise
+                probe.expect("works", False, "no", causes=[str(error)])
+            if not self._stop:
+                yield from _as_part(step.part, self._calls.end_step())
+        except BaseException as error:
+            if failure := self._calls.failure_of(error):
+                raise _Stop("error", failure) from None
+            raise
 
     def _blockers(self, part: str) -> set[str]:
         deeper = (self._blockers(each) for each in dependencies_of(self.toy.unit, part))
@@ -235,11 +299,7 @@ def describe(error: BaseException) -> str:
     """An exception's place and cause, as one sentence."""
     if isinstance(error, ProbeError):
         return as_text(f"{_caller(error)}{error}.")
-    try:
-        cause = repr(error)
-    except Exception:  # the exception's own __repr__ is broken
-        cause = type(error).__name__
-    return as_text(f"{place_of(error)}: {cause}.")
+    return as_text(f"{place_of(error)}: {safe_repr(error)}.")
 
 
 def _caller(error: ProbeError) -> str:
@@ -274,7 +334,7 @@ def _as_part(part: str, steps: Steps | None) -> Generator[tuple[str, Any], Any, 
     try:
         while True:
             request = steps.send(answer)
-            while not isinstance(request, Integral | UntilEvent | Instruction | Question):
+            while not isinstance(request, Integral | UntilEvent | Call | Instruction | Question):
                 wrong = TypeError("yield whole microseconds, an Instruction or a Question")
                 request = steps.throw(wrong)
             try:
