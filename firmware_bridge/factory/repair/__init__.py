@@ -1,0 +1,1 @@
+"""The repair bench: a repairer scans a failed unit, and records what was really wrong."""
