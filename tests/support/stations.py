@@ -24,14 +24,16 @@ pin = "GPIO23"
 
 
 class PageStation(Bench):
+    command = "station"
+
     def start(self, *more):
-        words = [*self._words[:3], "qa", "station", "--page", *self._words[4:], *more]
+        words = [*self._words[:3], "qa", self.command, "--page", *self._words[4:], *more]
         with self._errors.open("w") as errors:
             self.process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, text=True)
         line = self.process.stdout.readline()
         assert line, self.errors()
         self._printed = json.loads(line)
-        self.url = self._printed["station"]
+        self.url = self._printed[self.command]
         self.port = int(re.search(r":(\d+)/", self.url)[1])
 
 
