@@ -139,10 +139,10 @@ def read_summaries(
     """
 
     def summarise(record_id: str, outcome: str, stored: bytes, old_body: object) -> RecordSummary:
-        summary = _read(stored)
+        summary = decode_summary(stored)
         if summary and (old_body is None or _complete(summary, outcome, old_body, dialect)):
             return summary
-        remade = [_read(summary_of(record)) for record in find_id(record_id)]
+        remade = [decode_summary(summary_of(record)) for record in find_id(record_id)]
         return next(filter(None, remade), summary or _EMPTY)
 
     def retested() -> dict[tuple[str, bool], tuple[Attempt, Attempt]]:
@@ -190,7 +190,7 @@ def read_layout(layout: bytes) -> tuple[Measured, ...]:
     return msgspec.msgpack.decode(zlib.decompress(layout), type=tuple[Measured, ...])
 
 
-def _read(stored: bytes) -> RecordSummary | None:
+def decode_summary(stored: bytes) -> RecordSummary | None:
     try:
         summary = _DECODER.decode(stored)
         whole = summary.format <= FORMAT and len(summary.values) == 8 * len(
