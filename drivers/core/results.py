@@ -99,3 +99,4 @@ class QaRecord(Struct, frozen=True):
     verdict: Verdict
     format: int = FORMAT
     board: str = ""  # the computer that ran the test
+    attempt: int = 0  # 1 + the conclusive tests that its station knew of, or 0 if not recorded

@@ -9,18 +9,22 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tablewire import __version__
-from tablewire.drivers.core.results import QaRecord, Verdict
+from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.results import QaRecord, StepResult, Verdict
 from tablewire.drivers.core.step_values import as_text
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.config.show import as_object
 from tablewire.firmware_bridge.factory.board import board_id
+from tablewire.firmware_bridge.factory.console import KILLED
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.codec import UnstorableRecord
+from tablewire.firmware_bridge.factory.records.journal import Journal
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.simulated.trial import try_twin
 from tablewire.firmware_bridge.runtime.opening import open_unit
@@ -34,13 +38,33 @@ _TIMESYNC = Path("/run/systemd/timesync")
 
 def clean_serial(text: str, unit: Unit) -> str:
     """As it was scanned, without the white space around it."""
-    serial = clean_label(trimmed(text), "serial number")
+    serial = trimmed(text)
     if not serial:
-        raise InputError("The serial number is empty. Scan or type it again.")
+        raise InputError(tr("The serial number is empty. Scan or type it again."))
+    if len(serial) > MAX_CHARS:
+        raise InputError(
+            tr(
+                "The serial number has {count} characters. Keep to {limit}.",
+                count=len(serial),
+                limit=MAX_CHARS,
+            )
+        )
+    if not serial.isprintable():
+        raise InputError(
+            tr(
+                "The serial number {serial} has an unprintable character. Enter it again.",
+                serial=repr(serial),
+            )
+        )
     if (pattern := unit.qa.serial_pattern) and not re.fullmatch(pattern, serial):
         raise InputError(
-            f"The serial number '{serial}' does not match {unit.name}'s serial_pattern, "
-            f"{pattern}. Scan the unit's own label."
+            tr(
+                "The serial number '{serial}' does not match {unit}'s serial_pattern, {pattern}. "
+                "Scan the unit's own label.",
+                serial=serial,
+                unit=unit.name,
+                pattern=pattern,
+            )
         )
     return serial
 
@@ -54,13 +78,21 @@ def clean_label(text: str, what: str) -> str:
     return label
 
 
+class Job(NamedTuple):
+    """What a test's record says of it, besides its results."""
+
+    serial: str
+    lot: str = ""
+    station: str = ""
+    operator: str = ""
+    attempt: int = 0
+    journal: Journal | None = None
+
+
 def test_unit(
     unit: Unit,
-    serial: str,
+    job: Job,
     *,
-    lot: str = "",
-    station: str = "",
-    operator: str = "",
     operators: Sequence[Operator] = (),
     sim: bool,
     seed: int = 0,
@@ -72,7 +104,27 @@ def test_unit(
 
     Only bad input raises. The record is not saved: give it to `save_record`.
     """
-    started, synchronised = _now(), clock_synchronised()
+    started = timestamp()
+    record = QaRecord(
+        id=str(uuid.uuid4()),
+        serial=job.serial,
+        lot=job.lot,
+        station=job.station,
+        operator=job.operator,
+        started=started,
+        ended=started,
+        clock_synchronised=clock_synchronised(),
+        software=__version__,
+        unit=unit.name,
+        unit_file=json.dumps(as_object(unit)),
+        simulated=sim,
+        verdict=Verdict("aborted", (), (), 0, str(KILLED)),
+        board=board_id(),
+        attempt=job.attempt,
+    )
+    if job.journal:
+        job.journal.begin(record)
+        operators = _JournalKeeper(job.journal, record), *operators
     try:
         if sim:
             verdict = try_twin(unit, seed, faults, operators, speed=speed, room=room)
@@ -87,25 +139,25 @@ def test_unit(
         verdict = Verdict("error", (), (), 0, as_text(error))
     except BaseException as error:  # sys.exit() in a plug-in too
         verdict = Verdict("error", (), (), 0, describe(error))
-    return QaRecord(
-        id=str(uuid.uuid4()),
-        serial=serial,
-        lot=lot,
-        station=station,
-        operator=operator,
-        started=started,
-        ended=_now(),
-        clock_synchronised=synchronised,
-        software=__version__,
-        unit=unit.name,
-        unit_file=json.dumps(as_object(unit)),
-        simulated=sim,
-        verdict=verdict,
-        board=board_id(),
-    )
+    return replace(record, ended=timestamp(), verdict=verdict)
 
 
 test_unit.__test__ = False  # type: ignore[attr-defined]  # or pytest collects it where imported
+
+
+class _JournalKeeper(Operator):
+    """Writes down each failed step, so that switching the station off does not hide it."""
+
+    def __init__(self, journal: Journal, record: QaRecord) -> None:
+        self._journal = journal
+        self._record = record
+        self._last_failed = False  # then this result may be its repeat, which clears it
+
+    def end(self, run: PlanRunner, result: StepResult) -> None:
+        if self._last_failed or result.status == "fail":
+            verdict = run.verdict_if_aborted(KILLED)
+            self._journal.update(replace(self._record, ended=timestamp(), verdict=verdict))
+        self._last_failed = result.status == "fail"
 
 
 def twin_seed(seed: int, serial: str) -> int:
@@ -141,5 +193,6 @@ def clock_synchronised() -> bool | None:
     return answer
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+def timestamp(moment: datetime | None = None) -> str:
+    """A moment in UTC, by default now, as records hold it."""
+    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -3,7 +3,7 @@
 import gettext
 
 from tablewire.drivers.core.messages import Message
-from tablewire.drivers.core.results import Finding, Verdict
+from tablewire.drivers.core.results import Finding, Measurement, Verdict
 from tablewire.errors import InputError
 
 LANGUAGES = {"en": "English", "es": "Español", "zh_CN": "简体中文"}  # each in its own words
@@ -40,6 +40,10 @@ class Translator:
             values = {k: self(v) if isinstance(v, Message) else v for k, v in text.values.items()}
             return self._catalogue.gettext(text.template).format(**values)
         return text and self._catalogue.gettext(text)
+
+    def measurement(self, measurement: Measurement) -> str:
+        """One line with the value and its limits, as the station's page lists it."""
+        return str(measurement)
 
     def findings(self, verdict: Verdict) -> tuple[Finding, ...]:
         """Translate the findings of a live or a stored verdict."""

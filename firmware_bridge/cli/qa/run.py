@@ -1,5 +1,6 @@
 """The `tablewire qa run` command."""
 
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -7,9 +8,11 @@ import click
 import msgspec
 
 from tablewire.drivers.core.results import QaRecord
+from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._factory_options import (
     database_option,
     install_option,
+    language_option,
     lot_option,
     operator_option,
     station_option,
@@ -25,10 +28,19 @@ from tablewire.firmware_bridge.cli._signals import until_interrupted
 from tablewire.firmware_bridge.cli.qa._record_options import WarningPrinter
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory import calibrations
-from tablewire.firmware_bridge.factory.console import passed_before, say, verdict_lines
+from tablewire.firmware_bridge.factory.console import (
+    duplicates_unchecked,
+    failed_before,
+    passed_before,
+    say,
+    verdict_lines,
+)
 from tablewire.firmware_bridge.factory.records import Records
+from tablewire.firmware_bridge.factory.records.history import UnitHistory
+from tablewire.firmware_bridge.factory.records.journal import Journal
 from tablewire.firmware_bridge.factory.terminal import ConsoleReporter, TerminalOperator
-from tablewire.firmware_bridge.factory.testing import clean_serial, save_record, test_unit
+from tablewire.firmware_bridge.factory.testing import Job, clean_serial, save_record, test_unit
+from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.storage.calibrations import CalibrationStore
 from tablewire.firmware_bridge.util.output import print_json
 from tablewire.firmware_bridge.util.stdin import keyboard
@@ -46,6 +58,7 @@ from tablewire.firmware_bridge.util.stdin import keyboard
 @fault_option
 @room_option
 @click.option("--seed", type=int, help="Which simulated unit and operator. Default: 0.")
+@language_option
 @json_option
 @data_dir_option
 def command(
@@ -60,6 +73,7 @@ def command(
     faults: tuple[str, ...],
     room: str | None,
     seed: int | None,
+    translate: Translator,
     as_json: bool,
     data_dir: Path,
 ) -> None:
@@ -79,24 +93,26 @@ def command(
         closing(Records(data_dir, database, WarningPrinter())) as records,
         keyboard() as lines,
     ):
-        if earlier := records.earlier_pass(serial, simulated=sim):
-            say(f"Warning: {passed_before(earlier)}", err=True)
-        record = test_unit(
-            described,
-            serial,
-            lot=lot,
-            station=station,
-            operator=operator,
-            operators=[ConsoleReporter(as_json) if sim else TerminalOperator(lines, as_json)],
-            sim=sim,
-            seed=seed or 0,
-            faults=faults,
-            room=room,
-        )
-        record = save_record(record, records)
+        with suppress(TablewireError):  # a failing disk shows in the verdict
+            for killed in records.recover_interrupted():
+                _warn(f"The interrupted test of {killed.serial} has now been recorded.")
+        history = records.history(serial, simulated=sim)
+        for warning in _warnings(history):
+            _warn(translate(warning))
+        with closing(Journal(data_dir)) as journal:
+            record = test_unit(
+                described,
+                Job(serial, lot, station, operator, len(history.attempts) + 1, journal),
+                operators=[ConsoleReporter(as_json) if sim else TerminalOperator(lines, as_json)],
+                sim=sim,
+                seed=seed or 0,
+                faults=faults,
+                room=room,
+            )
+            record = save_record(record, records)
         passed = record.verdict.outcome == "pass"
         with suppress(BrokenPipeError):  # which other commands take for success
-            _print(record, as_json)
+            _print(record, translate, as_json)
         if install and passed:
             store = CalibrationStore(data_dir, described, (seed or 0) if sim else None)
             calibrations.install(calibrations.export_of(record), serial, described, store)
@@ -105,7 +121,20 @@ def command(
     raise SystemExit(0 if passed else 1)
 
 
-def _print(record: QaRecord, as_json: bool) -> None:
+def _warnings(history: UnitHistory) -> Iterator[str]:
+    if history.has_passed:
+        yield passed_before(history)
+    if notice := failed_before(history):
+        yield notice
+    if history.error:
+        yield duplicates_unchecked(history.error)
+
+
+def _warn(text: str) -> None:
+    say(f"Warning: {text}", err=True)
+
+
+def _print(record: QaRecord, translate: Translator, as_json: bool) -> None:
     verdict = record.verdict
     if as_json:
         print_json(
@@ -116,11 +145,12 @@ def _print(record: QaRecord, as_json: bool) -> None:
                 "findings": msgspec.to_builtins(verdict.findings),
                 "reason": verdict.reason,
                 "untested": verdict.untested,
+                "attempt": record.attempt,
                 "id": record.id or None,
             }
         )
     else:
-        say("\n".join(verdict_lines(record.serial, verdict)))
+        say("\n".join(verdict_lines(record.serial, verdict, translate)))
 
 
 def _forward(records: Records) -> None:

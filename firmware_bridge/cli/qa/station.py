@@ -1,6 +1,5 @@
 """The `tablewire qa station` command."""
 
-import importlib.util
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -10,10 +9,10 @@ import click
 
 from tablewire.drivers.core.results import QaRecord
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._factory_options import (
     database_option,
     install_option,
+    language_option,
     lot_option,
     operator_option,
     station_option,
@@ -27,39 +26,31 @@ from tablewire.firmware_bridge.cli._options import (
     room_option,
 )
 from tablewire.firmware_bridge.cli._signals import until_interrupted
+from tablewire.firmware_bridge.cli.qa._page import check_page_options, page_options, serve_page
 from tablewire.firmware_bridge.cli.qa._record_options import WarningPrinter
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory import calibrations
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.simulated.trial import Batch
 from tablewire.firmware_bridge.factory.station.page import TOPIC, StationFeed
-from tablewire.firmware_bridge.factory.station.picture import Picture, picture_of
-from tablewire.firmware_bridge.factory.station.shift import Shift
-from tablewire.firmware_bridge.factory.station.station import Station
-from tablewire.firmware_bridge.factory.station.terminal import Printer, read_input
+from tablewire.firmware_bridge.factory.station.picture import picture_of
+from tablewire.firmware_bridge.factory.station.station import Station, StationOptions
+from tablewire.firmware_bridge.factory.station.terminal import Printer, RunSummary, read_input
 from tablewire.firmware_bridge.factory.station.view import StationView
-from tablewire.firmware_bridge.factory.testing import test_unit, twin_seed
+from tablewire.firmware_bridge.factory.testing import Job, test_unit, twin_seed
+from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator
 from tablewire.firmware_bridge.storage.calibrations import CalibrationStore
 from tablewire.firmware_bridge.ui.web.hub import PageHub
-from tablewire.firmware_bridge.ui.web.site import Site, listen, load_secret
-from tablewire.firmware_bridge.ui.web.supervisor import ServerSupervisor, pipe_to
 from tablewire.firmware_bridge.util.output import print_json
 from tablewire.firmware_bridge.util.stdin import keyboard
 from tablewire.firmware_bridge.util.text import plain
-
-HOST, PORT = "127.0.0.1", 8751
-_POLL_INTERVAL_S = 0.5
 
 
 @click.command("station")
 @click.option("--unit", required=True, help="A reference unit or a unit file.")
 @click.option("--sim", is_flag=True, help="Test twins, by a simulated operator.")
-@click.option("--page", is_flag=True, help="Operate it from a browser instead of the terminal.")
-@click.option("--host", help="With --page: 0.0.0.0 lets a tablet in. Default: loopback.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), help=f"With --page: 0 is any. Default: {PORT}."
-)
+@page_options(TOPIC)
 @fault_option
 @room_option
 @click.option(
@@ -73,6 +64,13 @@ _POLL_INTERVAL_S = 0.5
 @lot_option
 @station_option
 @operator_option
+@click.option(
+    "--max-attempts",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Refuse a unit that has failed N times in a row, until a repair is recorded.",
+)
+@language_option
 @database_option
 @install_option
 @json_option
@@ -91,6 +89,8 @@ def command(
     lot: str,
     station: str,
     operator: str,
+    max_attempts: int | None,
+    translate: Translator,
     database: str | None,
     install: bool,
     as_json: bool,
@@ -104,10 +104,8 @@ def command(
       tablewire qa station --unit woodpecker --lot 7 --operator A12
     """
     only_with("--sim", sim, fault=faults, room=room, bad=bad, seed=seed, speed=speed)
-    only_with("--page", page, host=host, port=port)
+    check_page_options(page, host, port)
     check_speed(speed)
-    if page and not all(map(importlib.util.find_spec, ("aiohttp", "ifaddr"))):
-        raise TablewireError("The page needs an extra. In a clone, run `pip install '.[pages]'`.")
     if speed is None and sim and (page or sys.stdin.isatty()):
         speed = 1
     described = load_unit(unit)
@@ -115,17 +113,14 @@ def command(
     picture = picture_of(described, twin)
     batch = Batch(twin.faults(), bad or 0, seed or 0)
 
-    def test(serial: str, operators: Sequence[Operator]) -> QaRecord:
+    def test(job: Job, operators: Sequence[Operator]) -> QaRecord:
         return test_unit(
             described,
-            serial,
-            lot=lot,
-            station=station,
-            operator=operator,
+            job,
             operators=operators,
             sim=sim,
-            seed=twin_seed(seed or 0, serial),
-            faults=[*faults, *batch.faults_of(serial)],
+            seed=twin_seed(seed or 0, job.serial),
+            faults=[*faults, *batch.faults_of(job.serial)],
             room=room,
             speed=speed,
         )
@@ -136,72 +131,44 @@ def command(
         )
         calibrations.install(calibrations.export_of(record), record.serial, described, store)
 
-    tally, refused = _ResultRecorder(as_json), 0
+    options = StationOptions(station, operator, lot, sim, max_attempts)
+    summary, refused = RunSummary(), 0
     with (
         until_interrupted(),
         closing(Records(data_dir, database, WarningPrinter())) as records,
-        closing(Station(described, test, records, sim, calibrate if install else None)) as running,
+        closing(
+            Station(described, test, records, options, calibrate if install else None)
+        ) as running,
     ):
-        running.observers.append(tally)
+        running.on_verdict.append(summary.note)
+        if as_json:
+            running.on_verdict.append(_print_verdict)
         if page:
-            title = f"{described.name} at {station}" + f", lot {lot}" * bool(lot)
-            address = host or HOST, PORT if port is None else port
-            _serve(running, title, picture, address, data_dir, as_json)
+            hub = PageHub()
+            hub.feeds.append(StationFeed(running, described.name, picture, translate, hub.send))
+            serve_page(hub, TOPIC, host, port, data_dir, as_json, running.poll_records)
         else:
-            printer = Printer(picture, sim, to_stderr=as_json)
-            running.observers.append(printer)
-            running.show_to(printer)
+            Printer(running, picture, translate, to_stderr=as_json)
             with keyboard() as lines:
                 read_input(running, lines)
         refused = running.refused
-    _print_summary(tally.shift, batch)
+    _print_summary(summary, batch)
     if refused and not page and not sys.stdin.isatty():
         raise SystemExit(2)  # a script must not take it that they passed
-    raise SystemExit(not page and not tally.shift.outcomes.keys() <= {"pass"})
+    raise SystemExit(not page and not summary.outcomes.keys() <= {"pass"})
 
 
-def _print_summary(shift: Shift, batch: Batch) -> None:
-    lines = [*shift.lines()] if shift.outcomes.total() > 1 else []
+def _print_verdict(view: StationView) -> None:
+    suspects = view.verdict.suspects if view.verdict else []
+    line = {"serial": view.serial, "outcome": view.outcome, "suspects": suspects}
+    print_json({**line, "attempt": view.attempt})
+
+
+def _print_summary(summary: RunSummary, batch: Batch) -> None:
+    lines = [*summary.lines()] if summary.outcomes.total() > 1 else []
     if batch.injected:
         lines.append("The faults that --bad gave:")
         lines += [f"  {serial}  {spec}" for serial, spec in batch.injected.items()]
     if lines:
         with suppress(OSError):  # its terminal may be what ended it
             click.echo(plain("\n".join(["", *lines])), err=True)
-
-
-class _ResultRecorder:
-    def __init__(self, as_json: bool) -> None:
-        self.shift = Shift()
-        self._as_json = as_json
-        self._phase = ""
-
-    def __call__(self, view: StationView) -> None:
-        before, self._phase = self._phase, view.phase
-        if view.phase == "done" and before != "done":
-            self.shift.note(view)
-            if self._as_json:
-                line = {"serial": view.serial, "outcome": view.outcome, "suspects": view.suspects}
-                print_json(line)
-
-
-def _serve(
-    station: Station,
-    title: str,
-    picture: Picture,
-    address: tuple[str, int],
-    data_dir: Path,
-    as_json: bool,
-) -> None:
-    hub = PageHub()
-    hub.feeds.append(StationFeed(station, title, picture, hub.send))
-    with listen(*address) as listener:
-        site = Site.of(listener, address[0], load_secret(data_dir))
-        with ServerSupervisor(listener, site, lambda: pipe_to(hub)) as supervisor:
-            if as_json:
-                print_json({"station": site.url(TOPIC), "server": supervisor.pid})
-            else:
-                click.echo(f"Station {plain(site.url(TOPIC))}")
-                click.echo("Ctrl-C ends.", err=True)
-            while not supervisor.ended.wait(_POLL_INTERVAL_S):
-                station.count_unsent()

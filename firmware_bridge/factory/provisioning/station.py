@@ -15,13 +15,15 @@ from tablewire.firmware_bridge.factory.provisioning import shipping, state_files
 from tablewire.firmware_bridge.factory.provisioning.root import Root
 from tablewire.firmware_bridge.factory.provisioning.state_files import Identity
 from tablewire.firmware_bridge.factory.records import Records
+from tablewire.firmware_bridge.factory.records.journal import has_journals
 from tablewire.firmware_bridge.factory.station.barcodes import BarcodeCard
 from tablewire.firmware_bridge.factory.station.oled_view import OledView, idle_text
 from tablewire.firmware_bridge.factory.station.picture import picture_of
-from tablewire.firmware_bridge.factory.station.station import Station
+from tablewire.firmware_bridge.factory.station.station import Station, StationOptions
 from tablewire.firmware_bridge.factory.station.terminal import Printer, read_input
 from tablewire.firmware_bridge.factory.station.view import StationView
-from tablewire.firmware_bridge.factory.testing import MAX_CHARS, test_unit, twin_seed
+from tablewire.firmware_bridge.factory.testing import MAX_CHARS, Job, test_unit, twin_seed
+from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator
 from tablewire.firmware_bridge.util.stdin import read_in_background
 
@@ -50,8 +52,9 @@ class BootStation:
     def run(self, lines: Iterable[str]) -> None:
         """Run until the input ends, so that the last message stays on the displays."""
         with closing(self._oled):
-            with suppress(TablewireError):  # a power cut may have come while it was shipping
-                self.shipped = shipping.ship(self._root, self._unit)
+            if not has_journals(self._root.data_dir):  # or a pass would stand for a later test
+                with suppress(TablewireError):  # a power cut may have come while it was shipping
+                    self.shipped = shipping.ship(self._root, self._unit)
             if self.shipped:
                 self._announce(self.shipped)
                 for _ in lines:
@@ -60,7 +63,7 @@ class BootStation:
             self._line = state_files.read_line(self._root)
             with (
                 closing(Records(self._root.data_dir, self._line.database)) as records,
-                closing(Station(self._unit, self._test, records, self._root.rehearsal)) as station,
+                closing(Station(self._unit, self._test, records, self._options())) as station,
             ):
                 self._listen(station, lines)
                 self._serve(station, records)
@@ -70,9 +73,8 @@ class BootStation:
 
     def _listen(self, station: Station, lines: Iterable[str]) -> None:
         picture = picture_of(self._unit, build_twin(self._unit, 0, self._faults))
-        printer = Printer(picture, station.simulated, self._to_stderr, ships=True)
-        station.observers += printer, lambda view: self._wake.set()
-        station.show_to(printer)
+        Printer(station, picture, Translator(), self._to_stderr, ships=True)
+        station.observers.append(lambda view: self._wake.set())
 
         def on_end() -> None:
             self._ended.set()
@@ -126,21 +128,23 @@ class BootStation:
         except TablewireError as error:
             return str(error)
 
-    def _test(self, serial: str, operators: Sequence[Operator]) -> QaRecord:
+    def _options(self) -> StationOptions:
+        line = self._line
+        # Every clone has the same host name.
+        name = (line.station or platform.node())[: MAX_CHARS - _BOARD_CHARS - 1]
+        name += f"-{board_id()[-_BOARD_CHARS:]}"
+        return StationOptions(name, line.operator, line.lot, self._root.rehearsal)
+
+    def _test(self, job: Job, operators: Sequence[Operator]) -> QaRecord:
         self._oled.close()
         self._shown = self._last_notice = ""
-        shipping.require_own_serial(self._root, serial)
-        # Every clone has the same host name.
-        name = (self._line.station or platform.node())[: MAX_CHARS - _BOARD_CHARS - 1]
+        shipping.require_own_serial(self._root, job.serial)
         return test_unit(
             self._unit,
-            serial,
-            lot=self._line.lot,
-            station=f"{name}-{board_id()[-_BOARD_CHARS:]}",
-            operator=self._line.operator,
+            job,
             operators=[*operators, self._oled],
             sim=self._root.rehearsal,
-            seed=twin_seed(0, serial),
+            seed=twin_seed(0, job.serial),
             faults=self._faults,
             speed=self._speed,
         )

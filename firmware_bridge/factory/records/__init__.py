@@ -9,6 +9,7 @@ from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.forwarding import Forwarder, call_with_timeout
 from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus
 from tablewire.firmware_bridge.factory.records.history import UnitHistory
+from tablewire.firmware_bridge.factory.records.journal import abandoned_tests
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.repairs import Repair, in_effect
 from tablewire.firmware_bridge.factory.records.rows import Filter, Warn, log_warning
@@ -22,6 +23,7 @@ class Records:
     def __init__(
         self, data_dir: Path, database_url: str | None = None, warn: Warn = log_warning
     ) -> None:
+        self.data_dir = data_dir
         self._local = LocalRecords(data_dir, warn)
         self._shared = None
         if database_url:
@@ -84,6 +86,19 @@ class Records:
         tests = sorted({each.id: each for each in found}.values(), key=lambda each: each.started)
         repairs = tuple(in_effect(entries))
         return UnitHistory(tuple(tests), frozenset(each.record for each in repairs), error, repairs)
+
+    def find_local(self, wanted: Filter) -> Iterator[QaRecord]:
+        return self._local.find(wanted)
+
+    def recover_interrupted(self) -> list[QaRecord]:
+        """Save and return the tests that were running in a process that has died."""
+        recovered = []
+        for record in abandoned_tests(self.data_dir):
+            # It may have died after saving the finished record, which has the same ID.
+            if all(each.id != record.id for each in self.find_local(Filter(serial=record.serial))):
+                self.add(record)
+                recovered.append(record)
+        return recovered
 
     def report_status(self, status: StationStatus) -> None:
         """Show this station in the overview of the line. It never blocks or raises."""

@@ -1,28 +1,76 @@
-"""What a station has done since it was started."""
+"""What a station keeps count of from unit to unit."""
 
-from collections import Counter
-from collections.abc import Iterator
+import statistics
+from collections import deque
+from datetime import datetime, timedelta
 
-from tablewire.firmware_bridge.factory.station.view import StationView
+from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.results import QaRecord, Suspect
+from tablewire.firmware_bridge.factory.console import with_place
+
+FIXTURE_WARNING_UNITS = 3
+MAX_RECENT = 12
+MAX_BREAK = timedelta(hours=2)
+MAX_SHIFT = timedelta(hours=12)  # how far back a station looks when it starts
 
 
 class Shift:
+    """The figures of one operator's tests. Another operator or a long break starts them anew."""
+
     def __init__(self) -> None:
-        self.outcomes = Counter[str]()
-        self._not_passed: dict[str, str] = {}  # by serial, why its latest test was no pass
+        self.recent = deque[QaRecord](maxlen=MAX_RECENT)  # of earlier shifts too, newest first
+        self._operator = ""
+        self._reset()
 
-    def note(self, done: StationView) -> None:
-        self.outcomes[str(done.outcome)] += 1
-        self._not_passed.pop(done.serial, None)
-        if done.outcome != "pass":
-            likeliest = (finding.suspects[0] for finding in done.findings)
-            repairs = " ".join(f"{each.part}: {each.cause}" for each in likeliest)
-            why = f"{str(done.outcome).upper()}  {repairs or done.text}"
-            self._not_passed[done.serial] = why.rstrip()
+    def note(self, record: QaRecord) -> None:
+        self.recent.appendleft(record)
+        started = datetime.fromisoformat(record.started)
+        self.continue_with(record.operator, started)
+        if self._last_start and started > self._last_start:
+            self._cycles_s.append((started - self._last_start).total_seconds())
+        self._last_start = started
+        self.tests += 1
+        if record.verdict.is_conclusive and record.attempt <= 1:
+            self.units += 1
+            self.passed_first += record.verdict.outcome == "pass"
 
-    def lines(self) -> Iterator[str]:
-        counts = ", ".join(f"{count} {outcome}" for outcome, count in self.outcomes.most_common())
-        yield f"Tests: {self.outcomes.total()} ({counts})."
-        if self._not_passed:
-            yield "To repair, or to test again:"
-            yield from (f"  {serial}  {why}" for serial, why in self._not_passed.items())
+    def continue_with(self, operator: str, now: datetime) -> None:
+        if operator != self._operator or (self._last_start and now - self._last_start > MAX_BREAK):
+            self._operator = operator
+            self._reset()
+
+    @property
+    def cycle_s(self) -> float | None:
+        """The median time from one test's start to the next, which a short break does not move."""
+        return statistics.median(self._cycles_s) if self._cycles_s else None
+
+    def _reset(self) -> None:
+        self.tests = self.units = self.passed_first = 0  # a unit counts by its first attempt
+        self._cycles_s: list[float] = []
+        self._last_start: datetime | None = None
+
+
+class FixtureMonitor:
+    """Suspects the test fixture when consecutive units fail in the same way."""
+
+    def __init__(self) -> None:
+        self._serials: dict[Suspect, set[str]] = {}
+
+    def note(self, record: QaRecord) -> None:
+        """A retest is no further unit, and a test that found nothing yet shows nothing."""
+        if record.verdict.is_conclusive:
+            likeliest = (finding.suspects[0] for finding in record.verdict.findings)
+            self._serials = {
+                each: self._serials.get(each, set()) | {record.serial} for each in likeliest
+            }
+
+    def warning(self) -> str:
+        for suspect, serials in self._serials.items():
+            if len(serials) >= FIXTURE_WARNING_UNITS:
+                return tr(
+                    "{count} units in a row failed the same way at {part}. "
+                    "Check this station's fixture and cable with a unit known to be good.",
+                    count=len(serials),
+                    part=with_place(suspect),
+                )
+        return ""

@@ -130,6 +130,10 @@ class PlanRunner(Task):
         """On the loop: end the test with an error of the station's own."""
         self._resume(stop=_Stop("error", reason))
 
+    def verdict_if_aborted(self, reason: str) -> Verdict:
+        """On the loop: what the test has found so far."""
+        return self._judge(_Stop("aborted", reason))
+
     def _on_event(self, event: Event) -> None:
         self._events.append(event)
         if isinstance(self._awaited, UntilEvent):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.records import Records
-from tablewire.firmware_bridge.factory.testing import test_unit
+from tablewire.firmware_bridge.factory.testing import Job, test_unit
 from tablewire.firmware_bridge.storage.calibrations import CalibrationStore, as_json
 
 UNIT = load_unit("trace")
@@ -17,7 +17,7 @@ TOY = "--unit", "trace", "--serial", "0042"
 @pytest.fixture(scope="module")
 def passes():
     """Two tests of one serial, which stand in for real ones."""
-    tests = (test_unit(UNIT, "0042", sim=True, seed=seed) for seed in (1, 2))
+    tests = (test_unit(UNIT, Job("0042"), sim=True, seed=seed) for seed in (1, 2))
     return [replace(record, simulated=False) for record in tests]
 
 

@@ -16,7 +16,7 @@ from tablewire.firmware_bridge.config.loader import check_unit, load_unit
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.simulated.operator import SimOperator
 from tablewire.firmware_bridge.factory.terminal import TerminalOperator
-from tablewire.firmware_bridge.factory.testing import test_unit
+from tablewire.firmware_bridge.factory.testing import Job, test_unit
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunner
 
 BUTTON = '[parts.button]\nkind = "switch"\npin = "GPIO17"\n'
@@ -115,7 +115,7 @@ def test_a_real_unit_whose_chip_never_answers_fails(mocker, fault):
             self.sim = self.sim or SimOperator(run.toy, twin)
             self.sim.on_request(run, part, request)
 
-    record = test_unit(unit, "1", operators=[Hands()], sim=False)
+    record = test_unit(unit, Job("1"), operators=[Hands()], sim=False)
     assert (record.verdict.outcome, record.simulated) == ("fail", False)
     assert record.verdict.suspects[0] == fault.split(":")[0]
 
