@@ -82,7 +82,8 @@ def url():
 def test_both_versions_use_one_data_folder(cli, released, run, extremes, tmp_path):
     folder = "--data-dir", cli.data_dir
     released(*run("A1 ", "probe.measure('v', 5, high=10)"), *folder)
-    assert cli(*EXPORT).stdout == released(*EXPORT, *folder).stdout
+    today = [line.rpartition(",")[0] for line in cli(*EXPORT).stdout.splitlines()]  # no cause_code
+    assert today == released(*EXPORT, *folder).stdout.splitlines()
     assert "already passed" in cli(*run("A1", "pass")).stderr
     cli(*extremes)
     cli(*run("N2", "probe.measure('wide', 5, -sys.float_info.max, sys.float_info.max)"))
@@ -166,3 +167,23 @@ def test_a_station_that_may_only_insert_shares_a_database_with_unreadable_record
     assert (untyped_cells(export), cells(export, "B2", "value")) == (UNTYPED_CELLS, [("1.0",)])
     cli(*REPORT, tmp_path / "new.html", *shared)
     assert "volts (check)" in (tmp_path / "new.html").read_text(encoding="utf-8")
+
+
+def test_repairs_do_not_disturb_the_released_version(cli, released, run, url, tmp_path):
+    folder, shared, stick = ("--data-dir", cli.data_dir), ("--database", url), tmp_path / "stick"
+    repair = "qa", "repair", "--simulated", "--serial", "R1"
+    stick.mkdir()
+    released(*run("R1", "probe.expect('ready', False)"), *folder, status=1)
+    cli.json(*repair, "--no-fault")
+    assert cli.json("qa", "send", "--to", stick) == [{"sent": 2, "unsent": 0}]
+    old = "--data-dir", tmp_path / "old"
+    assert released.json("qa", "take", stick, *old) == [{"taken": 1, "known": 0}]
+
+    cli.json(*repair, "--undo")
+    cli.json(*repair, "--found", "chip", *shared)  # a repair is the database's first row
+    assert released.json("qa", "send", *shared, *old) == [{"sent": 1, "unsent": 0}]
+    released(*run("R1", "pass"), *folder, *shared)
+    for source in (), shared:
+        assert released.json(*REPORT, tmp_path / "old.html", *folder, *source)[0]["tests"] == 2
+    [shown] = Commands(tmp_path / "office").json(*repair, *shared)
+    assert [each["part"] for each in shown["repairs"]] == ["chip"]

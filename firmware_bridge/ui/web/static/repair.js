@@ -68,8 +68,11 @@ function showUnit(unit) {
     const text = el("span", {}, el("strong", {}, part), where && ` (${where})`, ...lines);
     return part ? answer(part, { class: "answer" }, el("kbd", {}, `+${key}`), text) : text;
   };
-  const finding = ({ measured, suspects }) =>
-    el("div", { class: "finding panel" }, ...measured.map((line) => el("p", {}, line)), ...suspects.map(suspect));
+  const finding = ({ measured, suspects }, index, all) => {
+    const count = all.length > 1 && el("strong", { class: "count" }, `${index + 1}/${all.length}`);
+    const head = el("div", {}, count, ...measured.map((line) => el("p", {}, line)));
+    return el("div", { class: "finding panel" }, head, ...suspects.map(suspect));
+  };
   const repair = ([id, line]) =>
     el("li", {}, line, sends(el("button", {}, labels.undo), { type: "undo", repair: id }));
 
