@@ -1,5 +1,6 @@
 """The options that select factory records, and the database that they are read from."""
 
+import platform
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime, timedelta
@@ -12,7 +13,7 @@ from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._factory_options import database_option
 from tablewire.firmware_bridge.cli._options import data_dir_option
 from tablewire.firmware_bridge.factory.console import say
-from tablewire.firmware_bridge.factory.records.local import LocalRecords
+from tablewire.firmware_bridge.factory.records.local import FILE_NAME, LocalRecords
 from tablewire.firmware_bridge.factory.records.rows import Filter, Warn
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.testing import clean_label
@@ -36,7 +37,7 @@ class WarningPrinter:
             say(f"Warning: {text}", err=True)
 
 
-def _parse_time(ctx: click.Context, param: click.Parameter, given: str | None) -> str | None:
+def parse_time(ctx: click.Context, param: click.Parameter, given: str | None) -> str | None:
     """Parse a date or a time into the format that records use."""
     if given is None:
         return None
@@ -68,11 +69,9 @@ def _label(ctx: click.Context, param: click.Parameter, given: str | None) -> str
 
 
 _OPTIONS = (
+    click.option("--since", metavar="WHEN", callback=parse_time, help="From this UTC day or time."),
     click.option(
-        "--since", metavar="WHEN", callback=_parse_time, help="From this UTC day or time."
-    ),
-    click.option(
-        "--until", metavar="WHEN", callback=_parse_time, help="To this day's end, or to this time."
+        "--until", metavar="WHEN", callback=parse_time, help="To this day's end, or to this time."
     ),
     click.option("--lot", callback=_label, help="Only this lot."),
     click.option("--station", callback=_label, help="Only this station."),
@@ -107,6 +106,28 @@ def open_store(data_dir: Path, database: str | None, warn: Warn) -> Iterator[Sto
     else:
         with closing(LocalRecords(data_dir, warn)) as local:
             yield local
+
+
+def check_has_records(store: Store) -> None:
+    """An empty report of the wrong folder would read as a line that has tested nothing."""
+    if isinstance(store, LocalRecords) and not store.count(Filter()):
+        raise InputError(
+            f"There are no factory records in {store.path.parent}. Give --data-dir the folder "
+            f"that holds {store.path.name}, or give --database."
+        )
+
+
+def source_name(data_dir: Path, database: str | None) -> str:
+    """It names neither the database's user nor the password."""
+    if not database:
+        return f"{data_dir.absolute() / FILE_NAME} on {platform.node()}"
+    # psycopg is optional.
+    from tablewire.firmware_bridge.factory.records.shared import parse_url  # noqa: PLC0415
+
+    settings = parse_url(database)
+    parts = {"dbname": " {}", "host": " on {}", "port": ", port {}"}
+    named = (form.format(settings[key]) for key, form in parts.items() if settings.get(key))
+    return "the PostgreSQL database" + "".join(named)
 
 
 def simulated_note(store: Store, wanted: Filter) -> list[str]:

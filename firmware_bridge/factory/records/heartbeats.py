@@ -1,8 +1,11 @@
 """What a station tells the shared database about itself, for the overview of the line."""
 
+from datetime import timedelta
+
 import msgspec
 
 INTERVAL_S = 5
+SILENT_AFTER = timedelta(seconds=30)
 
 
 class StationStatus(msgspec.Struct, frozen=True):

@@ -3,12 +3,19 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import partial
 from typing import Any
 
 from tablewire.drivers.core.results import QaRecord
 from tablewire.drivers.core.step_values import as_text
 from tablewire.errors import InputError, TablewireError
+from tablewire.firmware_bridge.factory.records.activity import (
+    Activity,
+    add_heartbeats,
+    add_records,
+    begin_activity,
+)
 from tablewire.firmware_bridge.factory.records.codec import UnreadableRecord
 from tablewire.firmware_bridge.factory.records.heartbeats import Heartbeat
 from tablewire.firmware_bridge.factory.records.repairs import (
@@ -133,6 +140,18 @@ class SharedRecords:
                 db.execute("SET LOCAL cursor_tuple_fraction = 1")  # every row will be read
                 find_id = partial(self._find, db, "id = %s")
                 yield from read_summaries(POSTGRESQL, where, query, find_id)
+
+    def activity(self, since: datetime | None, *, simulated: bool) -> Activity:
+        """Of the last hours, by default. `simulated` adds those stations."""
+        with self._transaction() as db:
+            activity = begin_activity(db, since)
+            if _exists(db, "tablewire_stations"):
+                add_heartbeats(activity, db, simulated=simulated)
+            if self._has_tables(db):
+                find = partial(self._find, db, "id = ANY(%s)")
+                has_index = _exists(db, "tablewire_by_trimmed_serial")
+                add_records(activity, db, find, simulated=simulated, has_index=has_index)
+            return activity
 
     def count(self, wanted: Filter) -> int:
         where, values = wanted.where("%s")
