@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 _TEMP_FILE = re.compile(r"\..+\.(\d{1,9})\.tablewire\.tmp")
 
 
-def replace_file(path: Path, contents: bytes, mode: int | None = None) -> None:
+def replace_file(path: Path, contents: bytes | Iterable[bytes], mode: int | None = None) -> None:
     """Without a `mode`, a file keeps the one that it has. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if mode is None:
@@ -24,7 +25,7 @@ def replace_file(path: Path, contents: bytes, mode: int | None = None) -> None:
         with open(temp_file, "wb", opener=opener) as file:
             if mode is not None:
                 temp_file.chmod(mode)
-            file.write(contents)
+            file.writelines([contents] if isinstance(contents, bytes) else contents)
             file.flush()
             os.fsync(file.fileno())
         temp_file.replace(path)

@@ -21,7 +21,7 @@ from tablewire.firmware_bridge.factory.records.summary import summary_of
 
 def bounce(ms, part="tile", cause="It is worn.", **fields):
     passed = ms <= 5
-    suspects = () if passed else (Suspect(part, "GPIO4", cause),)
+    suspects = () if passed else (Suspect(part, "GPIO4", cause, "switch.worn"),)
     measured = Measurement("bounce", ms, passed, high=5.0, unit="ms", suspects=suspects)
     return StepResult(part, "press", "pass" if passed else "fail", 1, 2, (measured,), **fields)
 

@@ -1,6 +1,7 @@
 """The `tablewire qa export` command."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ import click
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli.qa._record_options import (
     WarningPrinter,
+    check_has_records,
     filter_of,
     open_store,
     record_options,
@@ -16,12 +18,28 @@ from tablewire.firmware_bridge.cli.qa._record_options import (
 from tablewire.firmware_bridge.factory.reports import to_csv, to_junit, to_openhtf
 from tablewire.firmware_bridge.util.files import replace_file
 
-_FORMATS = {"csv": to_csv.export, "junit": to_junit.export, "openhtf": to_openhtf.export}
-_SUFFIXES = {"csv": (".csv",), "junit": (".xml",), "openhtf": (".jsonl", ".json")}
+_FORMATS = {
+    "csv": to_csv.export,
+    "csv-tests": to_csv.export_tests,
+    "junit": to_junit.export,
+    "openhtf": to_openhtf.export,
+}
+_SUFFIXES = {
+    "csv": (".csv",),
+    "csv-tests": (".csv",),
+    "junit": (".xml",),
+    "openhtf": (".jsonl", ".json"),
+}
 
 
 @click.command("export")
-@click.option("--format", "form", required=True, type=click.Choice(list(_FORMATS)))
+@click.option(
+    "--format",
+    "form",
+    required=True,
+    type=click.Choice(list(_FORMATS)),
+    help="csv has a row for each measurement, and csv-tests a row for each test.",
+)
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -46,10 +64,11 @@ def command(
     if out:
         _check_name(out := out.expanduser(), form)
     with open_store(data_dir, database, WarningPrinter()) as store:
+        check_has_records(store)
         notes = simulated_note(store, wanted)
         pieces = (text.encode() for text in _FORMATS[form](store.find(wanted)))
         if out:
-            _write(out, b"".join(pieces))
+            _write(out, pieces)
         else:
             for piece in pieces:
                 click.echo(piece, nl=False)  # as bytes, it is UTF-8 on Windows too
@@ -64,7 +83,7 @@ def _check_name(out: Path, form: str) -> None:
         raise InputError(f"--out would overwrite {out}. {hint}")
 
 
-def _write(out: Path, contents: bytes) -> None:
+def _write(out: Path, contents: Iterable[bytes]) -> None:
     try:
         replace_file(out, contents)
     except OSError as error:

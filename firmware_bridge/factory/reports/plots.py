@@ -1,12 +1,10 @@
-"""The report's plots, each an SVG element."""
+"""The report's plots, as SVG that is shown at about its own size, so that its text is legible."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from itertools import accumulate
-from textwrap import shorten
+from textwrap import fill
 
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter, StrMethodFormatter
 
@@ -16,64 +14,60 @@ from tablewire.firmware_bridge.tools.playtest.statistics import wilson
 from tablewire.firmware_bridge.util.html_report import plotting, svg_of
 from tablewire.firmware_bridge.util.text import visible
 
-_WIDTH_IN = 10
-_COLUMNS = 3
+_WIDE_IN = 10
+_NARROW_IN = 3.4  # a phone's page
+_MAX_TITLE = 66
 
 
-@plotting()
-def yield_over_time(periods: Mapping[datetime, Yield], period_days: float) -> str:
-    figure, axes = _chart(2.8, left=0.08)
-    days = date2num(list(periods))  # type: ignore[no-untyped-call]
-    shares = [each.passed / each.units for each in periods.values()]
-    axes.vlines(days, *_intervals(periods.values()), color="C0", alpha=0.35)
-    axes.plot(days, shares, "o-", markersize=3, linewidth=1)
-    axes.set(xlim=(days[0] - 3 * period_days, days[-1] + 3 * period_days), xlabel="UTC")
-    axes.set_ylim(top=min(1.005, axes.get_ylim()[1]))
-    dates = AutoDateLocator()  # type: ignore[no-untyped-call]
-    axes.xaxis.set_major_locator(dates)
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(dates))  # type: ignore[no-untyped-call]
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(axis="y", color="0.9")
-    return svg_of(figure)
+def yield_over_time(periods: Mapping[datetime, Yield], hourly: bool) -> str:
+    """Each period is given by its start, in the zone that the labels are to have."""
+    starts, shares = list(periods), [each.passed / each.units for each in periods.values()]
+    times_s, margin_s = [each.timestamp() for each in starts], 3600 if hourly else 86400
+
+    def draw(axes: Axes, width_in: float) -> None:
+        axes.vlines(times_s, *_intervals(periods.values()), color="C0", alpha=0.35)
+        axes.plot(times_s, shares, "o-", markersize=3, linewidth=1)
+        span_s = times_s[-1] - times_s[0]
+        pad_s = max(margin_s, span_s * 0.3 / width_in)
+        ticks = [starts[0]]
+        for each in starts:
+            if (each - ticks[-1]).total_seconds() >= (span_s + 2 * pad_s) * 0.9 / width_in:
+                ticks.append(each)
+        form = "%H:%M\n%b %d" if hourly else "%b %d\n%Y"
+        axes.set_xticks([each.timestamp() for each in ticks], [f"{t:{form}}" for t in ticks])
+        axes.set_xlim(times_s[0] - pad_s, times_s[-1] + pad_s)
+        axes.set_ylim(top=min(1.005, axes.get_ylim()[1]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(axis="y", color="0.9")
+
+    return _in_both_widths(draw, height_in=2.6, left_in=0.7)
 
 
-@plotting()
 def yield_by_station(stations: Mapping[str, Yield]) -> str:
-    figure, axes = _chart(0.8 + 0.25 * len(stations), left=0.2)
-    rows = range(len(stations))
-    axes.hlines(rows, *_intervals(stations.values()), color="C0", alpha=0.35)
-    axes.plot([each.passed / each.units for each in stations.values()], rows, "o")
-    axes.set_yticks(rows, [visible(name)[:24] for name in stations])
-    axes.set(xlabel="First-pass yield", ylim=(len(stations) - 0.5, -0.5))
-    axes.set_xlim(right=min(1.005, axes.get_xlim()[1]))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(axis="x", color="0.9")
-    return svg_of(figure)
+    def draw(axes: Axes, width_in: float) -> None:
+        rows = range(len(stations))
+        axes.hlines(rows, *_intervals(stations.values()), color="C0", alpha=0.35)
+        axes.plot([each.passed / each.units for each in stations.values()], rows, "o")
+        # Stations' names differ at the end, if anywhere.
+        names = (name if len(name) <= 13 else f"…{name[-12:]}" for name in map(visible, stations))
+        axes.set_yticks(rows, list(names))
+        axes.set(xlabel="First-pass yield", ylim=(len(stations) - 0.5, -0.5))
+        axes.set_xlim(right=min(1.005, axes.get_xlim()[1]))
+        axes.xaxis.set_major_locator(MaxNLocator(int(width_in)))
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(axis="x", color="0.9")
 
-
-@plotting()
-def pareto(causes: Sequence[tuple[str, int]]) -> str:
-    figure, axes = _chart(0.8 + 0.3 * len(causes), left=0.45)
-    rows, total = range(len(causes)), sum(count for _, count in causes)
-    shares = [count / total for _, count in causes]
-    axes.barh(rows, shares)
-    axes.plot(list(accumulate(shares)), rows, "o-", color="C1", markersize=4)
-    axes.set_yticks(rows, [shorten(visible(cause), 58, placeholder="…") for cause, _ in causes])
-    axes.set(xlabel="Share of findings, and its running sum", xlim=(0, 1.02))
-    axes.set_ylim(len(causes) - 0.5, -0.5)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    return svg_of(figure)
+    return _in_both_widths(draw, height_in=0.8 + 0.25 * len(stations), left_in=1.25)
 
 
 @plotting()
 def histograms(groups: Sequence[MeasurementGroup]) -> str:
-    rows = -(-len(groups) // _COLUMNS)
-    height_in = 2.4 * rows
-    figure = Figure(figsize=(_WIDTH_IN, height_in))
-    figure.subplots_adjust(0.08, 0.5 / height_in, 0.98, 1 - 0.45 / height_in, 0.3, 0.7)
-    for number, group in enumerate(groups, 1):
-        _histogram(figure.add_subplot(rows, _COLUMNS, number), group)
-    return svg_of(figure)
+    drawn = []
+    for group in groups:
+        figure, axes = _chart(_NARROW_IN, height_in=2.4, left_in=0.65, top_in=0.6)
+        _histogram(axes, group)
+        drawn.append(svg_of(figure))
+    return f'<div class="grid">{"".join(drawn)}</div>'
 
 
 def _histogram(axes: Axes, group: MeasurementGroup) -> None:
@@ -97,20 +91,33 @@ def _histogram(axes: Axes, group: MeasurementGroup) -> None:
         axes.axvline(limit, color="C3", linestyle="--")
     cpk = distribution.cpk
     rating = f"No Cpk: {cpk}" if isinstance(cpk, str) else f"Cpk {cpk:.2f}"
-    axes.set_title(f"{visible(group.title)[:44]}\n{rating}", loc="left", fontsize=9)
+    title = fill(visible(group.title)[:_MAX_TITLE], 36, max_lines=2, placeholder="…")
+    axes.set_title(f"{title}\n{rating}", loc="left", fontsize=9.5, y=1)
     axes.set(yscale="log", xlim=(ends[0] - margin, ends[1] + margin), xlabel=visible(group.unit))
     axes.set_ylim(0.5, 2 * max(distribution.bars.values()))
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=distribution.whole))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_minor_locator(NullLocator())
-    axes.tick_params(labelsize=8)
-    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=9)
 
 
-def _chart(height_in: float, left: float) -> tuple[Figure, Axes]:
+@plotting()
+def _in_both_widths(draw: Callable[[Axes, float], None], height_in: float, left_in: float) -> str:
+    """The page's style shows the one that fits."""
+    drawn = []
+    for name, width_in in ("wide", _WIDE_IN), ("narrow", _NARROW_IN):
+        figure, axes = _chart(width_in, height_in, left_in, top_in=0.1)
+        draw(axes, width_in)
+        drawn.append(f'<div class="{name}">{svg_of(figure)}</div>')
+    return "".join(drawn)
+
+
+def _chart(width_in: float, height_in: float, left_in: float, top_in: float) -> tuple[Figure, Axes]:
     """Margins are fixed, since an automatic layout draws everything twice."""
-    figure = Figure(figsize=(_WIDTH_IN, height_in))
-    figure.subplots_adjust(left, 0.55 / height_in, 0.97, 1 - 0.1 / height_in)
+    figure = Figure(figsize=(width_in, height_in))
+    figure.subplots_adjust(
+        left_in / width_in, 0.55 / height_in, 1 - 0.25 / width_in, 1 - top_in / height_in
+    )
     axes = figure.add_subplot()
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes

@@ -1,4 +1,4 @@
-"""A row a measurement, safe to open in a spreadsheet."""
+"""A row for each measurement, or for each test, safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from tablewire.drivers.core.results import QaRecord
-from tablewire.firmware_bridge.factory.reports.text import likely_cause
+from tablewire.firmware_bridge.factory.records.summary import with_unfinished_repeat
+from tablewire.firmware_bridge.factory.reports.text import likely_cause, step_title
 from tablewire.firmware_bridge.util.csv_files import BYTE_ORDER_MARK, inert
 from tablewire.firmware_bridge.util.text import visible
 
@@ -16,7 +17,11 @@ _OF_RECORD = (
 )
 _OF_MEASUREMENT = (
     *("part", "step", "status", "repeated", "measurement", "value", "low", "high", "measured_in"),
-    *("passed", "found", "likely_cause"),
+    *("passed", "found", "likely_cause", "cause_code"),
+)
+_OF_TEST = (
+    *("length_s", "conclusive", "findings", "failed_steps"),
+    *("first_suspect", "where", "cause", "cause_code"),
 )
 
 
@@ -26,6 +31,23 @@ def export(records: Iterable[QaRecord]) -> Iterator[str]:
         head = _of_record(record)
         tails = list(_of_measurements(record)) or [[""] * len(_OF_MEASUREMENT)]
         yield _lines(head + tail for tail in tails)
+
+
+def export_tests(records: Iterable[QaRecord]) -> Iterator[str]:
+    yield BYTE_ORDER_MARK + _lines([_OF_RECORD + _OF_TEST])
+    for record in records:
+        yield _lines([_of_record(record) + _of_test(record)])
+
+
+def _of_test(record: QaRecord) -> list[object]:
+    verdict = with_unfinished_repeat(record.verdict)
+    failed = (each for each in verdict.steps if each.status == "fail" and not each.repeated)
+    first = next((each.suspects[0] for each in verdict.findings if each.suspects), None)
+    return _cells(
+        *(verdict.length_s, verdict.is_conclusive, len(verdict.findings)),
+        ", ".join(map(step_title, failed)),
+        *((first.part, first.where, first.cause, first.code) if first else [""] * 4),
+    )
 
 
 def _of_record(record: QaRecord) -> list[object]:
@@ -43,6 +65,7 @@ def _of_measurements(record: QaRecord) -> Iterator[list[object]]:
             yield _cells(
                 *(step.part, step.name, step.status, step.repeated, each.name, each.value),
                 *(each.low, each.high, each.unit, each.passed, each.found, likely_cause(each)),
+                each.suspects[0].code if each.suspects else "",
             )
 
 

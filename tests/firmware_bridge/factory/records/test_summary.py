@@ -1,13 +1,11 @@
 """Which test is a unit's first, in both stores, with today's summaries and with earlier ones."""
 
-import tempfile
 from contextlib import closing
 
 import msgspec
 import pytest
 from msgspec.structs import replace
 
-from support.postgres import Postgres
 from support.reported import as_first_release, bounce, keep, record
 from tablewire.drivers.core.results import StepResult
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
@@ -69,18 +67,12 @@ def test_a_units_first_test_is_its_first_conclusive_one(cli, old):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("old", [False, True])
-def test_the_shared_database_finds_the_same_first_tests(cli, old):
+def test_the_shared_database_finds_the_same_first_tests(cli, server, old):
     keep(cli, *LINE)
     if old:
         as_first_release(cli.data_dir, LINE)
-    with tempfile.TemporaryDirectory() as folder:
-        server = Postgres(folder)
-        server.start()
-        try:
-            assert cli("qa", "send", "--database", server.url).exit_code == 0
-            check(SharedRecords(server.url))
-        finally:
-            server.crash()
+    assert cli("qa", "send", "--database", server.url).exit_code == 0
+    check(SharedRecords(server.url))
 
 
 def test_the_first_release_reads_todays_summary():

@@ -8,11 +8,13 @@ from hypothesis import given, strategies as st
 
 from support.reported import bounce, keep, record
 from tablewire.drivers.core.results import StepResult
+from tablewire.errors import TablewireError
+from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.reports import to_csv, to_junit, to_openhtf
 
 
-def rows_of(cli, *options):
-    result = cli("qa", "export", "--format", "csv", *options)
+def rows_of(cli, *options, form="csv"):
+    result = cli("qa", "export", "--format", form, *options)
     assert result.exit_code == 0, result.stderr
     return list(csv.DictReader(io.StringIO(result.stdout_bytes.decode("utf-8-sig"))))
 
@@ -28,6 +30,35 @@ def test_csv_has_a_row_a_measurement_and_one_for_a_record_with_none(cli):
     ]
     assert rows[0]["serial_label"] == "S/N 0042"
     assert rows[1]["likely_cause"] == "knob (GPIO4): It is worn."
+    assert list(rows[1].items())[-1] == ("cause_code", "switch.worn")
+
+
+def test_csv_tests_has_a_row_a_test(cli):
+    cut_short = bounce(9, repeated=True), StepResult("tile", "press", "aborted")
+    keep(
+        cli,
+        record("good", bounce(9, repeated=True), bounce(1)),
+        record("bad", bounce(9, "=knob", "-Loose."), bounce(9), at="05T10:00"),
+        record("cut short", *cut_short, outcome="aborted", at="05T11:00"),
+        record("left", outcome="aborted", at="05T12:00"),
+    )
+    columns = [
+        "outcome",
+        "conclusive",
+        "findings",
+        "failed_steps",
+        "first_suspect",
+        "cause",
+        "cause_code",
+    ]
+    rows = rows_of(cli, form="csv-tests")
+    assert [[row[name] for name in columns] for row in rows] == [
+        ["pass", "True", "0", "", "", "", ""],
+        ["fail", "True", "2", "'=knob: press, tile: press", "'=knob", "'-Loose.", "switch.worn"],
+        ["aborted", "True", "1", "tile: press", "tile", "It is worn.", "switch.worn"],
+        ["aborted", "False", "0", "", "", "", ""],
+    ]
+    assert (rows[0]["serial_label"], rows[0]["length_s"]) == ("S/N good", "30.0")
 
 
 @pytest.mark.parametrize(
@@ -130,8 +161,8 @@ def test_a_bad_date_is_refused_before_anything_is_written(cli, options):
 
 
 def test_a_simulated_run_is_left_out_with_a_word_unless_asked_for(cli):
-    assert rows_of(cli) == []
     cli("qa", "run", "--unit", "console", "--serial", "0042", "--sim")
+    assert rows_of(cli) == []
     without = cli("qa", "export", "--format", "openhtf")
     assert without.stdout == ""
     assert "left out: 1" in without.stderr
@@ -139,7 +170,7 @@ def test_a_simulated_run_is_left_out_with_a_word_unless_asked_for(cli):
     assert (line["dut_id"], line["metadata"]["simulated"]) == ("0042", True)
 
 
-@pytest.mark.parametrize("form", ["csv", "junit", "openhtf"])
+@pytest.mark.parametrize("form", ["csv", "csv-tests", "junit", "openhtf"])
 def test_out_gets_what_would_be_printed(cli, tmp_path, form):
     keep(cli, record("序43", bounce(1)))
     result = cli("qa", "export", "--format", form, "--out", tmp_path / "out")
@@ -149,12 +180,33 @@ def test_out_gets_what_would_be_printed(cli, tmp_path, form):
 
 @pytest.mark.parametrize(("name", "status"), [("old.csv", 0), ("toy.toml", 2)])
 def test_out_replaces_only_a_file_of_its_format(cli, tmp_path, name, status):
+    keep(cli, record("1"))
     (out := tmp_path / name).write_text("before")
     assert cli("qa", "export", "--format", "csv", "--out", out).exit_code == status
     assert (out.read_bytes() == b"before") == bool(status)
 
 
+def test_out_is_written_while_records_are_read_and_a_failure_keeps_the_old_file(
+    cli, tmp_path, mocker
+):
+    keep(cli, record("1"))
+    (folder := tmp_path / "exports").mkdir()
+    (out := folder / "all.csv").write_text("before")
+    written = []
+
+    def find(*_):
+        yield record("1", *[bounce(1)] * 1000)
+        written.extend(each.stat().st_size for each in folder.iterdir() if each != out)
+        raise TablewireError("The database went away.")
+
+    mocker.patch.object(LocalRecords, "find", find)
+    assert cli("qa", "export", "--format", "csv", "--out", out).exit_code == 1
+    assert written[0] > 100_000
+    assert [(each, each.read_text()) for each in folder.iterdir()] == [(out, "before")]
+
+
 def test_an_out_that_cannot_be_written_is_bad_input(cli, tmp_path):
+    keep(cli, record("1"))
     (tmp_path / "file").touch()
     result = cli("qa", "export", "--format", "csv", "--out", tmp_path / "file" / "a.csv")
     assert result.exit_code == 2
