@@ -41,7 +41,7 @@ def install_wheel(wheel, venv):
     """Bytecode is kept as modules are first used, which costs far less than compiling them all."""
     run(sys.executable, "-m", "venv", "--without-pip", venv, cwd=venv)
     install = (sys.executable, "-m", "uv", "pip", "install", "--python", venv)
-    run(*install, f"{wheel}[pages,plots,postgres]", "pytest", cwd=venv)
+    run(*install, f"{wheel}[pages,plots,postgres]", "pytest", "pyvisa-sim", cwd=venv)
 
 
 def commit_work_tree(folder):
