@@ -58,6 +58,7 @@ CASES = (
     Case("qa export --format openhtf --simulated", *_RECORDS),
     Case("qa report --simulated", *_RECORDS),
     Case("qa calibration export --serial 0000000 --simulated", *_RECORDS),
+    Case("qa repair --serial 0000000 --simulated", *_RECORDS),
     Case("qa send --to stick", inputs.records, 100, "units"),
     Case("qa take stick", inputs.stick, 100, "units"),
     Case("qa ship --root card --serial {last:07}", inputs.untested_card, 20, "tests"),

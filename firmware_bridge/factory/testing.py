@@ -6,7 +6,6 @@ import re
 import sys
 import uuid
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -25,6 +24,7 @@ from tablewire.firmware_bridge.factory.console import KILLED
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.codec import UnstorableRecord
 from tablewire.firmware_bridge.factory.records.journal import Journal
+from tablewire.firmware_bridge.factory.records.rows import timestamp
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.simulated.trial import try_twin
 from tablewire.firmware_bridge.runtime.opening import open_unit
@@ -191,8 +191,3 @@ def clock_synchronised() -> bool | None:
         elif _TIMESYNC.is_dir():  # a service's sandbox refuses the call
             answer = (_TIMESYNC / "synchronized").exists()
     return answer
-
-
-def timestamp(moment: datetime | None = None) -> str:
-    """A moment in UTC, by default now, as records hold it."""
-    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds").replace("+00:00", "Z")

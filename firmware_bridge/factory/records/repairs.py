@@ -6,7 +6,6 @@ Their tables are made by the first write, and the first release never looks at t
 
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
@@ -14,7 +13,12 @@ from msgspec.structs import replace
 
 from tablewire.drivers.core.results import QaRecord
 from tablewire.firmware_bridge.factory.records.codec import NewerRecord, UnreadableRecord
-from tablewire.firmware_bridge.factory.records.rows import Filter, Warn, unreadable_message
+from tablewire.firmware_bridge.factory.records.rows import (
+    Filter,
+    Warn,
+    timestamp,
+    unreadable_message,
+)
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 
 if TYPE_CHECKING:
@@ -53,7 +57,7 @@ def repair_of(record: QaRecord, part: str, note: str = "", repairer: str = "") -
         part=part,
         note=note,
         repairer=repairer,
-        at=_now(),
+        at=timestamp(),
         first_suspect=str(first.part) if first else "",
         first_cause=str(first.cause) if first else "",
         simulated=record.simulated,
@@ -65,7 +69,12 @@ def repair_of(record: QaRecord, part: str, note: str = "", repairer: str = "") -
 
 def withdrawal_of(repair: Repair, note: str = "", repairer: str = "") -> Repair:
     return replace(
-        repair, id=str(uuid.uuid4()), note=note, repairer=repairer, at=_now(), withdraws=repair.id
+        repair,
+        id=str(uuid.uuid4()),
+        note=note,
+        repairer=repairer,
+        at=timestamp(),
+        withdraws=repair.id,
     )
 
 
@@ -75,10 +84,6 @@ def in_effect(entries: Iterable[Repair]) -> Iterator[Repair]:
     withdrawn = {each.withdraws for each in by_id.values()}
     kept = (each for each in by_id.values() if not each.withdraws and each.id not in withdrawn)
     return iter(sorted(kept, key=lambda each: each.at))
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 class RepairRow(NamedTuple):

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -58,6 +59,11 @@ class Filter(NamedTuple):
         given = {key: value for key, value in wanted._asdict().items() if value is not None}
         tests = [special.get(key, f"{key} = {{}}").format(mark) for key in given]
         return " AND ".join(tests) or "TRUE", list(given.values())
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    """A moment in UTC, by default now, as records hold it."""
+    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def to_row(record: QaRecord) -> RecordRow:

@@ -8,11 +8,10 @@ from msgspec import Struct
 from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.results import Finding, QaRecord
 from tablewire.errors import TablewireError
+from tablewire.firmware_bridge.factory.console import verdict_word
 from tablewire.firmware_bridge.factory.records.repairs import Repair
 from tablewire.firmware_bridge.factory.repair.bench import FailedUnit
 from tablewire.firmware_bridge.factory.translation import Translator
-
-_OUTCOMES = {"pass": tr("PASS"), "fail": tr("FAIL"), "aborted": tr("ABORTED"), "error": tr("ERROR")}
 
 
 class SuspectView(Struct, frozen=True):
@@ -96,7 +95,7 @@ def _history(unit: FailedUnit, translate: Translator) -> Iterator[str]:
 
 def _test_line(test: QaRecord, translate: Translator) -> str:
     parts = dict.fromkeys(each.suspects[0].part for each in test.verdict.findings if each.suspects)
-    outcome = translate(_OUTCOMES[test.verdict.outcome])
+    outcome = translate(verdict_word(test.verdict.outcome, test.verdict.reason))
     return _line(test.started, outcome, ", ".join(parts), test.station)
 
 

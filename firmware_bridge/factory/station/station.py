@@ -22,7 +22,7 @@ from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus
 from tablewire.firmware_bridge.factory.records.history import UnitHistory
 from tablewire.firmware_bridge.factory.records.journal import Journal
-from tablewire.firmware_bridge.factory.records.rows import Filter
+from tablewire.firmware_bridge.factory.records.rows import Filter, timestamp
 from tablewire.firmware_bridge.factory.station.shift import MAX_SHIFT, FixtureMonitor, Shift
 from tablewire.firmware_bridge.factory.station.view import (
     LineStatus,
@@ -37,7 +37,6 @@ from tablewire.firmware_bridge.factory.testing import (
     clean_label,
     clean_serial,
     save_record,
-    timestamp,
 )
 from tablewire.firmware_bridge.runtime.selftest.runner import GO_ON, Operator, PlanRunner, describe
 
