@@ -33,7 +33,7 @@ summary { cursor: pointer; padding: .2rem 0 }
 @media screen and (max-width: 50rem) {
   .wide { display: none }
   .narrow { display: block }
-  th, td { padding-right: .6rem }
+  th, td { padding-right: .4rem }
   .cards tr:first-child, .cards td:empty { display: none }
   .cards table, .cards tbody, .cards tr, .cards td { display: block }
   .cards tr { padding: .4rem 0; border-bottom: 1px solid #ccc }

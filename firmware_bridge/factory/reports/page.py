@@ -138,7 +138,7 @@ def _lowest_first(shares: Mapping[str, Yield]) -> dict[str, Yield]:
 
 
 def _yield_head(title: str) -> Sequence[str]:
-    return title, "Units", "Failed", "First pass", "Final"
+    return title, "Units", "Failed first", "First pass", "Final"
 
 
 def _yield_rows(shares: Mapping[str, Yield]) -> Iterator[Sequence[str]]:
