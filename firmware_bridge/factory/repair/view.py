@@ -43,7 +43,7 @@ def view_of(unit: FailedUnit, translate: Translator) -> UnitView:
     summary = tr(
         "{unit}, failed at {station} on {time}",
         unit=test.unit,
-        station=test.station,
+        station=test.station or tr("an unnamed station"),
         time=_local_time(test.started),
     )
     return UnitView(

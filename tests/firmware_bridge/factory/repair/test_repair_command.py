@@ -33,6 +33,7 @@ def test_it_shows_the_latest_failure_and_records_each_part(cli):
     assert repaired(cli.data_dir) == [("0042", "expander", "Cold joint")]
 
 
+@pytest.mark.slow
 def test_a_refusal_names_the_fix_and_records_nothing(cli):
     store(cli.data_dir, a_failure(), a_record("GOOD"), a_failure("TWIN", simulated=True))
     refusals = {
