@@ -8,7 +8,7 @@ from tablewire.drivers.core.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.forwarding import Forwarder, call_with_timeout
 from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus
-from tablewire.firmware_bridge.factory.records.history import UnitHistory
+from tablewire.firmware_bridge.factory.records.history import UnitHistory, oldest_first
 from tablewire.firmware_bridge.factory.records.journal import abandoned_tests
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.repairs import Repair, in_effect
@@ -26,6 +26,7 @@ class Records:
         self.data_dir = data_dir
         self._local = LocalRecords(data_dir, warn)
         self._shared = None
+        self._station: str | None = None
         if database_url:
             # psycopg is optional.
             from tablewire.firmware_bridge.factory.records.shared import SharedRecords  # noqa: PLC0415
@@ -54,38 +55,27 @@ class Records:
         wanted = Filter(serial=serial, simulated=None if simulated else False)
         return (self._shared or self._local).find(wanted)
 
-    def earlier_pass(self, serial: str, *, simulated: bool) -> QaRecord | None:
-        """For a serial that has ever passed, its latest pass or fail that can be found at once,
-        here or at another station. It never raises."""
-        wanted = Filter(serial=serial, simulated=simulated)
-        found: list[QaRecord] = []
-        with suppress(TablewireError):
-            found += self._local.find(wanted)
-            if shared := self._shared:
-                found += call_with_timeout(LOOK_UP_S, lambda: list(shared.find(wanted)))
-        judged = [each for each in found if each.verdict.outcome in ("pass", "fail")]
-        if not any(each.verdict.outcome == "pass" for each in judged):
-            return None
-        return max(reversed(judged), key=lambda record: record.started)
-
     def history(self, serial: str, *, simulated: bool) -> UnitHistory:
         """All that can be found at once, here and at the other stations. It never raises."""
         wanted = Filter(serial=serial, simulated=simulated)
         found: list[QaRecord] = []
         entries: list[Repair] = []
+        own: list[QaRecord] = []
         error = ""
         try:
             entries += self._local.repair_entries(wanted)
-            found += self._local.find(wanted)
+            found += self._local.find(wanted, as_written=True)
+            # Another station's records came here from a stick, in no order.
+            own = [each for each in found if each.station == self._station]
             if shared := self._shared:
                 found += call_with_timeout(LOOK_UP_S, lambda: list(shared.find(wanted)))
                 if any(each.verdict.outcome != "pass" for each in found):
                     entries += call_with_timeout(LOOK_UP_S, lambda: shared.repair_entries(wanted))
         except TablewireError as failure:
             error = str(failure)
-        tests = sorted({each.id: each for each in found}.values(), key=lambda each: each.started)
+        tests = oldest_first(found, own)
         repairs = tuple(in_effect(entries))
-        return UnitHistory(tuple(tests), frozenset(each.record for each in repairs), error, repairs)
+        return UnitHistory(tests, frozenset(each.record for each in repairs), error, repairs)
 
     def find_local(self, wanted: Filter) -> Iterator[QaRecord]:
         return self._local.find(wanted)
@@ -102,6 +92,7 @@ class Records:
 
     def report_status(self, status: StationStatus) -> None:
         """Show this station in the overview of the line. It never blocks or raises."""
+        self._station = status.station
         if self._forwarder:
             self._forwarder.report_status(status)
 

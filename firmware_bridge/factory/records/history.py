@@ -1,6 +1,7 @@
 """What is known of a serial number before its next test."""
 
-from itertools import takewhile
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from tablewire.drivers.core.results import QaRecord
@@ -30,3 +31,11 @@ class UnitHistory(NamedTuple):
             return record.verdict.outcome != "pass" and record.id not in self.repaired
 
         return sum(1 for _ in takewhile(counts, reversed(self.attempts)))
+
+
+def oldest_first(tests: Iterable[QaRecord], own: Sequence[QaRecord]) -> tuple[QaRecord, ...]:
+    """Each test once. `own` is in the order of writing, which holds if the clock went backwards."""
+    times = accumulate((each.started for each in own), max)
+    corrected = {each.id: time for each, time in zip(own, times, strict=True)}
+    unique = {each.id: each for each in (*own, *tests)}
+    return tuple(sorted(unique.values(), key=lambda each: corrected.get(each.id, each.started)))

@@ -78,9 +78,9 @@ class LocalRecords(Database):
                 if db.execute(_INSERT, (*row[:-1], zlib.compress(row.body, 1))).rowcount:
                     db.execute("INSERT INTO unsent VALUES (?)", (row.id,))
 
-    def find(self, wanted: Filter) -> Iterator[QaRecord]:
+    def find(self, wanted: Filter, *, as_written: bool = False) -> Iterator[QaRecord]:
         where, values = wanted.where("?", _SERIAL_TEST)
-        return self._find(where, *values)
+        return self._find(where, *values, order="seq" if as_written else "started, seq")
 
     def latest(self) -> QaRecord | None:
         """In the order of writing, since a Pi's clock may go backwards.
@@ -182,8 +182,8 @@ class LocalRecords(Database):
         query = f"SELECT {REPAIR_COLUMNS} FROM repairs WHERE {where} ORDER BY seq"
         return list(map(RepairRow._make, self._rows(query, *values))) if self._has_repairs() else []
 
-    def _find(self, where: str, *values: object) -> Iterator[QaRecord]:
-        query = f"SELECT {KEYS}, body FROM records WHERE {where} ORDER BY started, seq"
+    def _find(self, where: str, *values: object, order: str = "seq") -> Iterator[QaRecord]:
+        query = f"SELECT {KEYS}, body FROM records WHERE {where} ORDER BY {order}"
         return to_records(self._rows(query, *values), self.unit_file, self.warn, unzip)
 
 

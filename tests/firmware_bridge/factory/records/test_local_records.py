@@ -7,6 +7,7 @@ import pytest
 from support.records import a_record
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.factory.records import Records
+from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus
 from tablewire.firmware_bridge.factory.records.shared import SharedRecords
 
 
@@ -46,9 +47,20 @@ def test_a_unit_file_is_stored_once(records, tmp_path):
 
 def test_only_a_real_pass_is_an_earlier_pass_of_a_real_unit(records):
     records.add_many([a_record(outcome="fail"), a_record(simulated=True)])
-    assert records.earlier_pass("0042", simulated=False) is None
+    assert not records.history("0042", simulated=False).has_passed
     records.add(passed := a_record())
-    assert records.earlier_pass("0042", simulated=False) == passed
+    assert records.history("0042", simulated=False).tests[1:] == (passed,)
+
+
+def test_a_stations_own_tests_keep_their_order_when_its_clock_goes_backwards(records):
+    def on(day, outcome, station):
+        return a_record(outcome=outcome, station=station, started=f"2026-01-{day}T00:00:00.000Z")
+
+    passed, failed = on(20, "pass", "A"), on(10, "fail", "A")
+    earlier, later = on(15, "fail", "B"), on(25, "fail", "B")
+    records.add_many([later, passed, failed, earlier])
+    records.report_status(StationStatus("A", "toy", False))
+    assert records.history("0042", simulated=False).tests == (earlier, passed, failed, later)
 
 
 def test_a_newer_file_is_refused_in_words(records, tmp_path):
@@ -73,7 +85,8 @@ def test_a_frozen_server_does_not_stop_the_line(tmp_path, mocker):
     mocker.patch("tablewire.firmware_bridge.factory.records.LOOK_UP_S", 0.01)
     with closing(Records(tmp_path, f"postgresql:///none?host={tmp_path}")) as records:
         records.add(record := a_record())
-        assert records.earlier_pass("0042", simulated=False) == record
+        history = records.history("0042", simulated=False)
+        assert history.tests == (record,) and "did not answer" in history.error
         assert records.unsent() == 1
         thaw.set()
     assert records.unsent() == 0
