@@ -26,7 +26,7 @@ from tablewire.firmware_bridge.factory.records.codec import UnstorableRecord
 from tablewire.firmware_bridge.factory.records.journal import Journal
 from tablewire.firmware_bridge.factory.records.rows import timestamp
 from tablewire.firmware_bridge.factory.records.serials import trimmed
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.trial import Practice, try_twin
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.runtime.selftest.plan import plan_for
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunner, describe
@@ -99,6 +99,7 @@ def test_unit(
     faults: Iterable[str] = (),
     room: str | None = None,
     speed: float | None = None,
+    practice: Practice | None = None,
 ) -> QaRecord:
     """Run the test on this thread. On the twin, `operators` observe a simulated operator.
 
@@ -127,7 +128,9 @@ def test_unit(
         operators = _JournalKeeper(job.journal, record), *operators
     try:
         if sim:
-            verdict = try_twin(unit, seed, faults, operators, speed=speed, room=room)
+            verdict = try_twin(
+                unit, seed, faults, operators, speed=speed, room=room, practice=practice
+            )
         else:
             with open_unit(unit, calibrated=False) as opened:
                 verdict = PlanRunner(opened.toy, plan_for(unit), operators).run()

@@ -9,6 +9,7 @@ import click
 
 from tablewire.drivers.core.results import QaRecord
 from tablewire.drivers.core.simulation import build_twin
+from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._factory_options import (
     database_option,
     install_option,
@@ -34,6 +35,7 @@ from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.simulated.trial import Batch
 from tablewire.firmware_bridge.factory.station.page import TOPIC, StationFeed
 from tablewire.firmware_bridge.factory.station.picture import picture_of
+from tablewire.firmware_bridge.factory.station.practice import PracticeFeed
 from tablewire.firmware_bridge.factory.station.station import Station, StationOptions
 from tablewire.firmware_bridge.factory.station.terminal import Printer, RunSummary, read_input
 from tablewire.firmware_bridge.factory.station.view import StationView
@@ -51,6 +53,9 @@ from tablewire.firmware_bridge.util.text import plain
 @click.option("--unit", required=True, help="A reference unit or a unit file.")
 @click.option("--sim", is_flag=True, help="Test twins, by a simulated operator.")
 @page_options(TOPIC)
+@click.option(
+    "--practice", is_flag=True, help="With --sim and --page: you test the twin, drawn on the page."
+)
 @fault_option
 @room_option
 @click.option(
@@ -81,6 +86,7 @@ def command(
     page: bool,
     host: str | None,
     port: int | None,
+    practice: bool,
     faults: tuple[str, ...],
     room: str | None,
     bad: int | None,
@@ -101,17 +107,24 @@ def command(
     \b
     Examples:
       tablewire qa station --unit watch-your-step --sim --page --bad 10
+      tablewire qa station --unit woodpecker --sim --page --practice
       tablewire qa station --unit woodpecker --lot 7 --operator A12
     """
     only_with("--sim", sim, fault=faults, room=room, bad=bad, seed=seed, speed=speed)
     check_page_options(page, host, port)
     check_speed(speed)
+    if practice and not (sim and page):
+        raise InputError("--practice draws a simulated unit in a browser. Add --sim and --page.")
+    if practice and speed is not None:
+        raise InputError("--practice runs in real time. Leave out --speed.")
     if speed is None and sim and (page or sys.stdin.isatty()):
         speed = 1
     described = load_unit(unit)
     twin = build_twin(described, 0, faults, room=room)  # it refuses a bad --fault or --room
     picture = picture_of(described, twin)
     batch = Batch(twin.faults(), bad or 0, seed or 0)
+    hub = PageHub()
+    practice_feed = PracticeFeed(hub.send) if practice else None
 
     def test(job: Job, operators: Sequence[Operator]) -> QaRecord:
         return test_unit(
@@ -123,6 +136,7 @@ def command(
             faults=[*faults, *batch.faults_of(job.serial)],
             room=room,
             speed=speed,
+            practice=practice_feed.showing if practice_feed else None,
         )
 
     def calibrate(record: QaRecord) -> None:
@@ -144,8 +158,9 @@ def command(
         if as_json:
             running.on_verdict.append(_print_verdict)
         if page:
-            hub = PageHub()
             hub.feeds.append(StationFeed(running, described.name, picture, translate, hub.send))
+            if practice_feed:
+                hub.feeds.append(practice_feed)
             serve_page(hub, TOPIC, host, port, data_dir, as_json, running.poll_records)
         else:
             Printer(running, picture, translate, to_stderr=as_json)

@@ -28,6 +28,7 @@ _LABELS = {
     "confirm": tr("Enter when done"),
     "done": tr("Done"),
     "abort": tr("Abort"),
+    "perform": tr("Do it for me"),
     "more": tr("More below"),
     "offline": tr("There is no link to the station, so this page is out of date. Reconnecting..."),
     "refused": tr("This address is no station. Use the one that the command printed."),

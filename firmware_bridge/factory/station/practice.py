@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.sim_controls import Pixels, SimState
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.sim.twin import Twin
@@ -19,21 +18,14 @@ from tablewire.firmware_bridge.ui.web.pictures import PictureSender
 
 Send = Callable[[str | Page, Message], None]
 
-_LABELS = {
-    "unit": tr("The simulated unit"),
-    "perform": tr("Do it for me"),
-    "mute": tr("Mute"),
-}
 _HAND_INPUTS = "work", "hold", "touch", "fling", "slide"  # of the bench's, which include faults
-_UNCAPTIONED = "lamp", "digits"  # the bench's words for these shapes would answer their questions
 
 
 class PracticeFeed(Feed):
     """It shares the station's topic, so the type of each of its messages begins with "practice"."""
 
-    def __init__(self, send: Send, translate: Callable[[str], str]) -> None:
+    def __init__(self, send: Send) -> None:
         self._send = send
-        self._translate = translate
         self._shown: _ShownUnit | None = None
 
     @contextmanager
@@ -51,8 +43,7 @@ class PracticeFeed(Feed):
         return topic == TOPIC
 
     def join(self, page: Page) -> None:
-        labels = {key: str(self._translate(text)) for key, text in _LABELS.items()}
-        self._send(page, {"type": "practice", "labels": labels})
+        self._send(page, {"type": "practice-end"})  # of any test that it showed before
         if shown := self._shown:
             shown.loop.post(shown.show_to, page)
 
@@ -101,10 +92,17 @@ class _ShownUnit:
         looks = {}
         for name, state in states.items():
             looks[name] = state_fields(shape := self._controls[name].shape, state)
-            if shape in _UNCAPTIONED or (shape == "speaker" and not state.lit):  # speech fades
+            if not _has_caption(shape, state):
                 looks[name] |= {"text": "", "status": ""}
             if state.pixels and state.pixels != self._pixels_sent.get(name):
                 self._pixels_sent[name] = state.pixels
                 self._pictures.put(name, state.pixels)
         if looks:
             self._send(TOPIC, {"type": "practice-looks", "looks": looks})
+
+
+def _has_caption(shape: str, state: SimState) -> bool:
+    """The bench's words for a light would answer its question. Speech shows while it is spoken."""
+    if shape == "speaker":
+        return state.lit and not state.hz
+    return shape not in ("lamp", "digits")

@@ -19,7 +19,7 @@ const SCROLL_PAGES = { ArrowDown: 0.3, ArrowUp: -0.3, PageDown: 0.85, PageUp: -0
 const entry = $("#entry");
 const earlier = $("#earlier");
 const settings = $("#settings");
-const sound = new Sound($("#mute"));
+export const sound = new Sound($("#mute"));
 export const link = connect({ onMessage, onState });
 export const label = (key) => setting?.labels[key] ?? "";
 let setting = null;
@@ -36,6 +36,7 @@ function say(selector, text) {
 function onState(state) {
   say("#link", state === "online" ? "" : label(state) || "There is no link to the station.");
   document.body.classList.toggle("offline", state !== "online");
+  if (state !== "online") sound.hush();
 }
 
 function onMessage(message) {
