@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from tablewire.drivers.core.driver import Driver, bus_fault
 from tablewire.drivers.core.events import PartFault, Recovered
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.hal.interfaces import BusError
 from tablewire.errors import HardwareError
 
@@ -114,7 +115,7 @@ class ChipDriver(Driver):
                     self.resets += 1
                     if checked:
                         return
-                    raise HardwareError("It does not keep its settings. Check its supply.")
+                    raise HardwareError(tr("It does not keep its settings. Check its supply."))
                 checked = True
                 self._succeed()
                 if self._check_us:
@@ -152,5 +153,5 @@ class ChipDriver(Driver):
         if isinstance(error, BusError) and self.address:
             fault = bus_fault(self.name, self.address, error)
         else:
-            fault = f"{self.name} is not working.", str(error)
+            fault = str(tr("{part} is not working.", part=self.name)), str(error)
         self.toy.emit(PartFault(self.name, self.toy.now_us, *fault))

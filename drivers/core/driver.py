@@ -10,6 +10,7 @@ from tablewire.drivers.core.commands import command
 from tablewire.drivers.core.debounce import SwitchSensor
 from tablewire.drivers.core.events import Emit, PartFault, Recovered
 from tablewire.drivers.core.loop import Loop
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.sweeps import Scan, Sweep
 from tablewire.drivers.hal.interfaces import BusError, BusTimeout, OutputPin, Pull, PwmPin
 
@@ -139,9 +140,14 @@ def bus_fault(part: str, address: int, error: BusError, *others: int) -> tuple[s
     `others` are further addresses at which it was looked for.
     """
     if isinstance(error, BusTimeout):
-        return "The I2C bus is hung.", "Look for a short on SDA or SCL, or a chip without power."
-    tried = either((address, *others))
-    return f"{part} does not answer.", f"Check its power, SDA, SCL and address ({tried})."
+        return str(tr("The I2C bus is hung.")), str(
+            tr("Look for a short on SDA or SCL, or a chip without power.")
+        )
+    hint = tr(
+        "Check its power, SDA, SCL and address ({tried_text}).",
+        tried_text=either((address, *others)),
+    )
+    return str(tr("{part} does not answer.", part=part)), str(hint)
 
 
 class Polled(Driver):

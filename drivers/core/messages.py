@@ -35,7 +35,9 @@ def tr_cause(code: str, template: str, /, **values: object) -> Message:
     return message
 
 
-def message_of(error: BaseException) -> str:
-    """Like `str`, which would lose the template and the code."""
+def error_cause(error: BaseException) -> Message:
+    """An error as a cause, with its own code if it was raised with one."""
     first = error.args[0] if len(error.args) == 1 else None
-    return first if isinstance(first, Message) else str(error)
+    if isinstance(first, Message) and first.code:
+        return first
+    return tr_cause("driver.error", "{error_text}", error_text=str(error))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Part, Pin, PinClaim
 from tablewire.drivers.core.unit import Unit
 
@@ -53,7 +54,10 @@ class PinLead(NamedTuple):
     claim: PinClaim
 
     def __str__(self) -> str:
-        return f"{self.part}'s {self.name or 'wire'} ({self.claim.pin})"
+        part, lead, pin = self.part, self.name, self.claim.pin
+        if lead:
+            return str(tr("{part}'s {lead} ({pin})", part=part, lead=lead, pin=pin))
+        return str(tr("{part}'s wire ({pin})", part=part, pin=pin))
 
 
 def ends_of(part: Part) -> Iterator[PinLead]:

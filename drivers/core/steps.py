@@ -13,9 +13,9 @@ from tablewire.drivers.core.addresses import either
 from tablewire.drivers.core.calibration import Action, Instruction
 from tablewire.drivers.core.chip_driver import ChipDriver
 from tablewire.drivers.core.driver import Driver
-from tablewire.drivers.core.events import Event, Press
+from tablewire.drivers.core.events import Event, PartFault, Press
 from tablewire.drivers.core.instrument_calls import TIMEOUT_S, Call, InstrumentCalls, checked_call
-from tablewire.drivers.core.messages import Message
+from tablewire.drivers.core.messages import Message, tr, tr_cause
 from tablewire.drivers.core.part import OUTPUT_USES, AddressClaim, PinClaim, SpiClaim
 from tablewire.drivers.core.pinout import PinLead, neighbours
 from tablewire.drivers.core.renamed import renamed_arguments, renamed_fields
@@ -46,7 +46,21 @@ RETENTION_US = 600_000  # a chip that resets twice a second does so in this time
 COUNTS = "1", "2", "3"
 _CHECK_US = 100_000  # for a driver to finish what it is sending, and read its chip
 _AT_ONCE_US = 5000  # a polled expander is read within this, and no mechanism moves so soon
-_RESETS = "It keeps resetting: check its supply, its ground and its capacitors."
+_RESETS = tr_cause(
+    "chip.keeps_resetting", "It keeps resetting: check its supply, its ground and its capacitors."
+)
+_COUNTING = {  # by verb: what is asked before the pulses, and after them
+    "flash": (tr("How often does it flash?"), tr("How often did it flash?")),
+    "run": (tr("How often does it run?"), tr("How often did it run?")),
+    "stop": (tr("How often does it stop?"), tr("How often did it stop?")),
+    "swing": (tr("How often does it swing?"), tr("How often did it swing?")),
+    "go on": (tr("How often does it go on?"), tr("How often did it go on?")),
+    "go off": (tr("How often does it go off?"), tr("How often did it go off?")),
+    "pull in": (tr("How often does it pull in?"), tr("How often did it pull in?")),
+    "let go": (tr("How often does it let go?"), tr("How often did it let go?")),
+    "click on": (tr("How often does it click on?"), tr("How often did it click on?")),
+    "click off": (tr("How often does it click off?"), tr("How often did it click off?")),
+}
 
 
 @renamed_fields(deed="action")
@@ -107,6 +121,15 @@ def suspect_at(part: str, where: str, cause: str) -> Suspect:
         return Suspect(part, where, as_text(cause))
     values = tuple((name, as_text(value)) for name, value in cause.values.items())
     return Suspect(part, where, as_text(cause), as_text(cause.code), values)
+
+
+def fault_cause(fault: PartFault) -> str:
+    """A driver's own report, as a cause."""
+    if not fault.hint:
+        return fault.text
+    return tr_cause(
+        "driver.fault", "{fault_text} {hint_text}", fault_text=fault.text, hint_text=fault.hint
+    )
 
 
 def _place(claim: PinClaim | AddressClaim | SpiClaim) -> str:
@@ -215,7 +238,15 @@ class Probe:
     def outputs_beside(self) -> list[Suspect]:
         """Outputs on the pins next to this part's, a short to which would hold it at one level."""
         return [
-            self.suspect(f"A short joins {other} to {own}.", other.part)
+            self.suspect(
+                tr_cause(
+                    "pin.shorted_to_neighbour",
+                    "A short joins {one_text} to {other_text}.",
+                    one_text=other,
+                    other_text=own,
+                ),
+                other.part,
+            )
             for own, other in beside(self)
             if other.part != self.part and other.claim.use in (*OUTPUT_USES, "scanned", "i2s")
         ]
@@ -245,7 +276,11 @@ class Probe:
         has the causes for each answer that is no slip, and `causes` those for any other.
         """
         right, given = yield from quiz(ask, tuple(failures))
-        found = given[:1].lower() + given[1:] if given in failures else f"{given} seen for {right}"
+        found = (
+            given[:1].lower() + given[1:]
+            if given in failures
+            else tr("{given_text} seen for {right_text}", given_text=given, right_text=right)
+        )
         return self.expect(name, given == right, found, failures.get(given, causes))
 
     def count_pulses(
@@ -260,10 +295,17 @@ class Probe:
 
         `failures` has the answer for a part that never does it, and may have one for always.
         """
+        before, after = _COUNTING.get(verb) or (
+            f"How often does it {verb}?",
+            f"How often did it {verb}?",
+        )
 
         def ask() -> Steps:
             count, from_us, ons_us = self.random.choice(COUNTS), self.now_us, list[int]()
-            yield Instruction(f"Watch {self.part}. How often does it {verb}?", confirm=False)
+            yield Instruction(
+                tr("Watch {part}. {question_text}", part=self.part, question_text=before),
+                confirm=False,
+            )
             yield NOTICE_US
             for _ in range(int(count)):
                 ons_us.append(self.now_us)
@@ -275,11 +317,16 @@ class Probe:
                 yield phase_us
             self._judge_neighbours(ons_us)
             action = "count", from_us, *failures
-            return count, (
-                yield Question(f"How often did it {verb}?", (*COUNTS, *failures), action)
-            )
+            return count, (yield Question(after, (*COUNTS, *failures), action))
 
-        return (yield from self.quiz(name or f"can {verb}", ask, failures, "It has a loose joint."))
+        return (
+            yield from self.quiz(
+                name or f"can {verb}",
+                ask,
+                failures,
+                tr_cause("part.loose_joint", "It has a loose joint."),
+            )
+        )
 
     def keeps_settings(self) -> Steps:
         """`yield from` it to check that this part's `ChipDriver` finds no reset for a while."""
@@ -287,7 +334,7 @@ class Probe:
         yield RETENTION_US
         driver.check_now()
         yield _CHECK_US
-        if not self.measure("resets", driver.resets, high=0, causes=_RESETS):
+        if not self.measure(tr("resets"), driver.resets, high=0, causes=_RESETS):
             self.unusable.add(self.part)
 
     def _judge_neighbours(self, changes_us: list[int]) -> None:
@@ -296,16 +343,26 @@ class Probe:
         for own, other in beside(self):
             times_us = [each.t_us for each in presses if each.part == other.part]
             if all(any(abs(t_us - at) < _AT_ONCE_US for t_us in times_us) for at in changes_us):
-                short = f"A short joins {own} to {other}."
+                short = tr_cause(
+                    "pin.shorted_to_neighbour",
+                    "A short joins {one_text} to {other_text}.",
+                    one_text=own,
+                    other_text=other,
+                )
                 causes = [self.suspect(short), self.suspect(short, other.part)]
-                self.expect("presses no switch", False, f"it presses {other.part}", causes=causes)
+                self.expect(
+                    tr("presses no switch"),
+                    False,
+                    tr("it presses {other}", other=other.part),
+                    causes=causes,
+                )
 
     def _suspects(self, causes: Causes) -> tuple[Suspect, ...]:
         several = isinstance(causes, Iterable) and not isinstance(causes, str | bytes)
         given: list[Any] = list(causes) if several else [causes]  # type: ignore[arg-type]
         suspects = (each if isinstance(each, Suspect) else self.suspect(each) for each in given)
         named = tuple(each for each in suspects if each.cause)
-        return named or (self.suspect("It is out of its limits."),)
+        return named or (self.suspect(tr_cause("part.out_of_limits", "It is out of its limits.")),)
 
 
 def beside(probe: Probe) -> Iterator[tuple[PinLead, PinLead]]:
@@ -342,7 +399,7 @@ def register_holds(
         bus.write(address, register, value.to_bytes(2, "big"))
 
     before = read()
-    wrong_chip = "It is damaged, or another kind of chip."
+    wrong_chip = tr_cause("chip.damaged_or_wrong", "It is damaged, or another kind of chip.")
     try:
         for pattern, wait_us in (0x5555, 0), (0xAAAA, keep_us):
             value = before & ~bits | pattern & bits
@@ -353,6 +410,6 @@ def register_holds(
     finally:
         write(before)
     causes = [_RESETS, wrong_chip] if found == before else [wrong_chip, _RESETS]
-    text = f"0x{value:04X} became 0x{found:04X}"
-    if not probe.expect(f"{name} holds", found == value, text, causes=causes):
+    text = tr("{written} became {read}", written=f"0x{value:04X}", read=f"0x{found:04X}")
+    if not probe.expect(tr("{register} holds", register=name), found == value, text, causes=causes):
         probe.unusable.add(probe.part)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.results import StepResult
 from tablewire.drivers.core.steps import Question, Step
 from tablewire.firmware_bridge.factory.console import say, step_line
@@ -15,7 +16,7 @@ from tablewire.firmware_bridge.util.stdin import read_in_background
 from tablewire.firmware_bridge.util.text import plain
 
 _MAX_CHARS = 200
-_ENDED = "The operator's input ended."
+_ENDED = tr("The operator's input ended.")
 
 
 class ConsoleReporter(Operator):

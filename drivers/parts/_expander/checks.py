@@ -1,12 +1,15 @@
 """What the factory checks of expanders share."""
 
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import Pin
 from tablewire.drivers.core.steps import Probe
 from tablewire.drivers.parts._expander import ExpanderPart
 from tablewire.drivers.parts._expander.driver import ExpanderHost
 from tablewire.drivers.parts._expander.interrupt import line_of
 
-BROWNS_OUT = "It resets: check its supply, its ground and its decoupling capacitor."
+BROWNS_OUT = tr_cause(
+    "expander.resets", "It resets: check its supply, its ground and its decoupling capacitor."
+)
 
 
 def line_is_free(probe: Probe) -> bool:
@@ -15,11 +18,20 @@ def line_is_free(probe: Probe) -> bool:
     line = line_of(part, probe.toy)
     line.drain()
     causes = [
-        probe.suspect(f"Its interrupt wire to {pin} is shorted to ground.", each.name)
+        probe.suspect(
+            tr_cause(
+                "expander.interrupt_grounded",
+                "Its interrupt wire to {pin} is shorted to ground.",
+                pin=pin,
+            ),
+            each.name,
+        )
         for each in probe.toy.unit.parts.values()
         if isinstance(each, ExpanderPart) and each.interrupt == pin
     ]
-    return probe.expect("has its line high at rest", not line.low, f"{pin} is low", causes=causes)
+    return probe.expect(
+        tr("has its line high at rest"), not line.low, tr("{pin} is low", pin=pin), causes=causes
+    )
 
 
 def expander_of(probe: Probe) -> tuple[ExpanderPart, ExpanderHost]:

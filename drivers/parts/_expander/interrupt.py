@@ -5,6 +5,7 @@ from tablewire.drivers.core.driver import Driver
 from tablewire.drivers.core.events import Emit, Gap, PartFault, Recovered
 from tablewire.drivers.core.header import Header
 from tablewire.drivers.core.loop import Loop
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts._expander import ExpanderPart
 from tablewire.drivers.parts._expander.driver import Expander, ExpanderHost
@@ -143,8 +144,13 @@ class InterruptLine(_Reader):
         if not self._faulty:
             self._emit(Recovered(self._label, now_us))
             return
-        text = f"Interrupt wire {'stuck low' if stuck else 'broken'}."
-        hint = f"Check the interrupt wire to {self._label}. Until then the chips are polled."
+        text = str(tr("Interrupt wire stuck low.") if stuck else tr("Interrupt wire broken."))
+        hint = str(
+            tr(
+                "Check the interrupt wire to {pin}. Until then the chips are polled.",
+                pin=self._label,
+            )
+        )
         self._emit(PartFault(self._label, now_us, text, hint))
         if dead:
             self._emit(Gap(self._label, now_us))

@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from tablewire import Color, Probe, Question, Steps
+from tablewire import Color, Probe, Question, Steps, tr
 
 COLORS = {
-    "red": Color((128, 0, 0)),
-    "green": Color((0, 128, 0)),
-    "blue": Color((0, 0, 128)),
-    "white": Color((128, 128, 128)),
+    tr("red"): Color((128, 0, 0)),
+    tr("green"): Color((0, 128, 0)),
+    tr("blue"): Color((0, 0, 128)),
+    tr("white"): Color((128, 128, 128)),
 }
-DARK, MIXED = "It is dark", "Another colour, or several"
+DARK, MIXED = tr("It is dark"), tr("Another colour, or several")
+_SHOWS = {
+    "red": tr("shows red"),
+    "green": tr("shows green"),
+    "blue": tr("shows blue"),
+    "white": tr("shows white"),
+}
 _SETTLE_US = 200_000
 
 
@@ -26,10 +32,10 @@ def name_colors(
         for name in probe.random.sample(names, len(names)):
             show(COLORS[name])
             yield _SETTLE_US
-            question = f"What colour is all of {probe.part}?"
+            question = tr("What colour is all of {part}?", part=probe.part)
             seen = yield Question(question, (*COLORS, DARK, MIXED), ("color",))
             cause = causes.get(seen, other_cause)
-            if not probe.expect(f"shows {name}", seen == name, seen.lower(), cause):
+            if not probe.expect(_SHOWS[name], seen == name, seen.lower(), cause):
                 break
     finally:
         show(Color((0, 0, 0)))

@@ -5,30 +5,52 @@ from functools import partial
 
 from tablewire.drivers.core.font import CELL_PX
 from tablewire.drivers.core.framebuffer import WIDTH_PX, inverse, lettering, row
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.steps import BUS, Probe, Question, Step, Steps, quiz
 from tablewire.drivers.parts._oled import DIGITS, UNREADABLE, OledModule
 from tablewire.drivers.parts._oled.driver import Screen
 
 _MARGIN_PX = 2
+_SHORT_CODE = 4  # digits
 _BUS_CLOCKS = 12_000  # to send a whole frame
 
 
 def checks(part: OledModule) -> Iterable[Step]:
-    yield Step(part.name, "read a code", "hands", partial(read_code, part))
+    yield Step(part.name, tr("read a code"), "hands", partial(read_code, part))
 
 
 def read_code(part: OledModule, probe: Probe) -> Steps:
     screen = probe.driver(Screen)
     right, given = yield from quiz(partial(_ask, probe, screen), (UNREADABLE,))
     screen.show(bytes(WIDTH_PX * screen.rows))
-    found = "dark, striped, scrambled or blinking" if given == UNREADABLE else "it was read wrongly"
+    found = (
+        tr("dark, striped, scrambled or blinking")
+        if given == UNREADABLE
+        else tr("it was read wrongly")
+    )
     causes = [
-        probe.suspect("If it is dark or has dark lines, its panel or ribbon is broken."),
-        probe.suspect("If it blinks or goes dark, it keeps resetting: check its supply."),
-        probe.suspect(f"If it is scrambled, it has the wrong chip, as {part.WRONG_CHIP_EXAMPLE}."),
-        probe.suspect("The picture does not get through.", BUS),
+        probe.suspect(
+            tr_cause(
+                "oled.panel_broken",
+                "If it is dark or has dark lines, its panel or ribbon is broken.",
+            )
+        ),
+        probe.suspect(
+            tr_cause(
+                "oled.keeps_resetting",
+                "If it blinks or goes dark, it keeps resetting: check its supply.",
+            )
+        ),
+        probe.suspect(
+            tr_cause(
+                "oled.wrong_chip",
+                "If it is scrambled, it has the wrong chip, as {example_text}.",
+                example_text=part.WRONG_CHIP_EXAMPLE,
+            )
+        ),
+        probe.suspect(tr_cause("oled.picture_lost", "The picture does not get through."), BUS),
     ]
-    probe.expect("shows a code", given == right, found, causes=causes)
+    probe.expect(tr("shows a code"), given == right, found, causes=causes)
 
 
 def picture_of(code: str) -> bytes:
@@ -42,9 +64,16 @@ def _ask(probe: Probe, screen: Screen) -> Steps:
     code = "".join(probe.random.choices(DIGITS, k=screen.rows))
     screen.show(picture_of(code))
     yield 2 * _BUS_CLOCKS * 1000 // probe.toy.unit.bus.speed_khz
-    text = (
-        f"Type the {len(code)} digits on {probe.part}, from the top. "
-        f"Type {UNREADABLE} if it is dark, striped, scrambled or blinking."
+    text = tr(
+        "Type the {count} digits on {part}, from the top. Type {word} if it is dark, "
+        "striped, scrambled or blinking.",
+        count=len(code),
+        part=probe.part,
+        word=UNREADABLE,
     )
-    typed = yield Question(text, action=("read",))
+    # No code has a 0, which tells many a short serial number from a short code.
+    digit = "[0-9]" if len(code) > _SHORT_CODE else "[1-9]"
+    typed = yield Question(
+        text, action=("read",), pattern=rf"{UNREADABLE}|(?:{digit}\s*){{{len(code)}}}"
+    )
     return code, "".join(typed.split())

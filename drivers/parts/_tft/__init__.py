@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from tablewire import Component, ConfigIssue, Part, Pin, PinClaim, SpiClaim, Unit
+from tablewire import Component, ConfigIssue, Part, Pin, PinClaim, SpiClaim, Unit, tr
 
 Side = Annotated[int, Meta(ge=16, le=320)]
 Offset = Annotated[int, Meta(ge=0, le=320)]
@@ -14,7 +14,7 @@ Size = tuple[int, int]
 
 FRAME_WIDTH, FRAME_HEIGHT = 128, 64  # of a game's picture
 CORNERS = "top left", "top right", "bottom left", "bottom right"
-BAD_PICTURE = "Anything else"
+BAD_PICTURE = tr("Anything else")
 
 
 class TftModule(Part, frozen=True, kw_only=True):

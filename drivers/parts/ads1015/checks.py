@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.steps import Probe, Step, Steps, register_holds
 from tablewire.drivers.parts.ads1015 import Ads1015Part
 from tablewire.drivers.parts.ads1015.driver import (
@@ -17,12 +18,12 @@ from tablewire.drivers.parts.ads1015.driver import (
 _AIN0_SLOWLY = bytes([0xC3, 0x03])
 _MAX_MS, _GIVE_UP_US = 50, 200_000
 _IDLE = 0x80
-_LOOK_ALIKE = "It is an ADS1115, or another chip: fit an ADS1015."
+_LOOK_ALIKE = tr_cause("ads1015.wrong_chip", "It is an ADS1115, or another chip: fit an ADS1015.")
 
 
 def checks(part: Ads1015Part) -> Iterable[Step]:
-    yield Step(part.name, "converts", "chips", partial(converts, part.address))
-    yield Step(part.name, "keeps its settings", "chips", partial(keeps_settings, part.address))
+    yield Step(part.name, tr("converts"), "chips", partial(converts, part.address))
+    yield Step(part.name, tr("keeps its settings"), "chips", partial(keeps_settings, part.address))
 
 
 def converts(address: int, probe: Probe) -> Steps:
@@ -41,9 +42,11 @@ def _time_a_conversion(address: int, probe: Probe) -> Steps:
     while not bus.read(address, CONFIG, 2)[0] & _IDLE and probe.now_us - start_us < _GIVE_UP_US:
         yield 1000
     took_ms = (probe.now_us - start_us) / 1000
-    quick = probe.measure("conversion", took_ms, high=_MAX_MS, unit="ms", causes=[_LOOK_ALIKE])
+    quick = probe.measure(tr("conversion"), took_ms, high=_MAX_MS, unit="ms", causes=[_LOOK_ALIKE])
     spare_bits = bus.read(address, CONVERSION, 2)[1] & 0x0F
-    if not (probe.expect("has 12 bits", not spare_bits, "more", causes=[_LOOK_ALIKE]) and quick):
+    if not (
+        probe.expect(tr("has 12 bits"), not spare_bits, tr("more"), causes=[_LOOK_ALIKE]) and quick
+    ):
         probe.unusable.add(probe.part)
 
 

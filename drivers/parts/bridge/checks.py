@@ -5,6 +5,7 @@ from functools import partial
 from statistics import median
 
 from tablewire.drivers.core.events import PartFault
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import Pin
 from tablewire.drivers.core.steps import Probe, Step, Steps
 from tablewire.drivers.parts.bridge import Bridge
@@ -19,8 +20,8 @@ MAX_HANDSHAKE_MS = (
 
 
 def checks(part: Bridge) -> Iterable[Step]:
-    yield Step(part.name, "firmware", "chips", firmware)
-    yield Step(part.name, "link", "chips", partial(link, part.max_link_errors))
+    yield Step(part.name, tr("firmware"), "chips", firmware)
+    yield Step(part.name, tr("link"), "chips", partial(link, part.max_link_errors))
 
 
 def firmware(probe: Probe) -> None:
@@ -30,15 +31,22 @@ def firmware(probe: Probe) -> None:
     own = (event for event in probe.events if event.part == probe.part)
     fault = next((event for event in own if isinstance(event, PartFault)), None)
     connected = _host(probe).connection.connected and not fault
-    found = fault.text if fault else "no answer"
-    causes = [fault.hint] if fault else []
-    causes += ["Its USB cable or its supply is bad."]
-    if not probe.expect("runs this release's firmware", connected, found, causes=causes):
+    found = fault.text if fault else tr("no answer")
+    causes: list[str] = (
+        [tr_cause("driver.hint", "{hint_text}", hint_text=fault.hint)] if fault else []
+    )
+    causes += [tr_cause("bridge.cable_or_supply", "Its USB cable or its supply is bad.")]
+    if not probe.expect(tr("runs this release's firmware"), connected, found, causes=causes):
         probe.unusable.add(probe.part)
         return
-    late = ["Its firmware was not running: plug it in again, and check that it has main.py."]
+    late = [
+        tr_cause(
+            "bridge.firmware_stopped",
+            "Its firmware was not running: plug it in again, and check that it has main.py.",
+        )
+    ]
     after_ms = (_host(probe).handshake_us or 0) / 1000
-    probe.measure("first answer", after_ms, high=MAX_HANDSHAKE_MS, unit="ms", causes=late)
+    probe.measure(tr("first answer"), after_ms, high=MAX_HANDSHAKE_MS, unit="ms", causes=late)
 
 
 def link(max_errors: int, probe: Probe) -> Steps:
@@ -50,12 +58,22 @@ def link(max_errors: int, probe: Probe) -> Steps:
             spacings_us += [sweeper.spacing_us] if sweeper.spacing_us else []
         host.ask_soon()
         yield POLL_US
-    noisy = ["Its USB cable is bad, too long, or beside a source of noise."]
-    probe.measure("link errors", _errors(host) - errors_before, high=max_errors, causes=noisy)
-    slow = ["It reads too slowly: load the firmware again, or try another board."]
-    if sweeper and probe.expect("sweeps", bool(spacings_us), "no", causes=slow):
+    noisy = [
+        tr_cause(
+            "bridge.noisy_cable", "Its USB cable is bad, too long, or beside a source of noise."
+        )
+    ]
+    probe.measure(tr("link errors"), _errors(host) - errors_before, high=max_errors, causes=noisy)
+    slow = [
+        tr_cause(
+            "bridge.slow", "It reads too slowly: load the firmware again, or try another board."
+        )
+    ]
+    if sweeper and probe.expect(tr("sweeps"), bool(spacings_us), tr("no"), causes=slow):
         max_us = sweeper.scan.spacing_us * MAX_SPACING_RATIO
-        probe.measure("reading spacing", median(spacings_us), high=max_us, unit="µs", causes=slow)
+        probe.measure(
+            tr("reading spacing"), median(spacings_us), high=max_us, unit="µs", causes=slow
+        )
     if not all(each.passed for each in probe.measurements):
         probe.unusable.add(probe.part)
 

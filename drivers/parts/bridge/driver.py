@@ -9,6 +9,7 @@ from tablewire.drivers.core.debounce import SwitchSensor
 from tablewire.drivers.core.driver import Driver, Host, Repairable
 from tablewire.drivers.core.events import Emit, Gap, PartFault, Recovered
 from tablewire.drivers.core.loop import Loop
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.sweeps import Scan, Sweep
 from tablewire.drivers.core.timing import SelfTimed, Timing
 from tablewire.drivers.core.toy import Toy
@@ -204,7 +205,7 @@ class BridgeHost(Host, Repairable, SelfTimed):
                 spacings_us[len(spacings_us) // 2] if spacings_us else None,
                 asked_us * MAX_SPACING_RATIO,
                 f"Flicker gets in above {MAX_SPACING_RATIO} times the {asked_us} µs asked for.",
-                "Load the firmware again, or try another board.",
+                str(tr("Load the firmware again, or try another board.")),
             )
 
     def ask_soon(self) -> None:
@@ -239,7 +240,7 @@ class BridgeHost(Host, Repairable, SelfTimed):
     def _lose(self, cause: str) -> None:
         self._port, self._absent = None, "lost"
         hint = f"{cause}. Check its USB cable, and that no other program reads the port."
-        self._drop(f"{self._part} is lost.", hint)
+        self._drop(str(tr("{part} is lost.", part=self._part)), hint)
         self._timer.after(REOPEN_US)
 
     def _ask(self, now_us: int) -> None:
@@ -284,14 +285,17 @@ class BridgeHost(Host, Repairable, SelfTimed):
                 self._timer.after(SOON_US)
             case Notice.RESET:
                 self._report_fault(
-                    f"{self._part} was reset.", "If it recurs, check its cable and 5 V."
+                    str(tr("{part} was reset.", part=self._part)),
+                    str(tr("If it recurs, check its cable and 5 V.")),
                 )
             case Notice.SETTINGS_REFUSED:
                 hint = "Check the pins and timing of the parts on it in the unit file."
                 self._drop(f"{self._part} refuses its settings.", hint)
             case OtherVersion(version):
                 hint = f"It speaks protocol {version}, and tablewire {VERSION}."
-                self._drop_for_firmware(f"{self._part} has the wrong firmware.", hint)
+                self._drop_for_firmware(
+                    str(tr("{part} has the wrong firmware.", part=self._part)), hint
+                )
 
     def _connect(self) -> None:
         if self.handshake_us is None:
@@ -309,7 +313,7 @@ class BridgeHost(Host, Repairable, SelfTimed):
             self._recover()
         elif not self._fault:
             self._report_fault(
-                f"{self._part} reads too slowly.",
+                str(tr("{part} reads too slowly.", part=self._part)),
                 f"Its readings are {sweep.spacing_us} µs apart, not {self.sweeper.scan.spacing_us}"
                 ", so lamp flicker gets in. Load the firmware again, or try another board.",
             )

@@ -7,10 +7,11 @@ they have hardware PWM.
 from collections.abc import Iterable
 
 from tablewire.drivers.core.components import resistor
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Component, Part, Pin, PinClaim
 from tablewire.drivers.core.unit import Unit
 
-NONE, ENDLESS = "None", "It never stops"
+NONE, ENDLESS = tr("None"), tr("It never stops")
 COUNTS = "1", "2", "3", "4", "5"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.pinout import PinLead
 from tablewire.drivers.core.results import Suspect
 from tablewire.drivers.core.steps import (
@@ -23,24 +24,44 @@ _EACH_US = 270_000  # an active buzzer's driver adds a rest of its own
 
 
 def checks(part: BuzzerPart) -> Iterable[Step]:
-    yield Step(part.name, "count the beeps", "hands", count_beeps)
+    yield Step(part.name, tr("count the beeps"), "hands", count_beeps)
 
 
 def count_beeps(probe: Probe) -> Steps:
     right, given = yield from quiz(partial(_ask, probe), (NONE, ENDLESS))
     found, cause = {
-        NONE: ("silent", "It is broken or missing, or its wire is open."),
-        ENDLESS: ("it never stops", "Its transistor or its wire is shorted."),
-    }.get(given, (f"{given} heard of {right}", "It is faint, or has a loose joint."))
+        NONE: (
+            tr("silent"),
+            tr_cause("buzzer.dead", "It is broken or missing, or its wire is open."),
+        ),
+        ENDLESS: (
+            tr("it never stops"),
+            tr_cause("output.shorted", "Its transistor or its wire is shorted."),
+        ),
+    }.get(
+        given,
+        (
+            tr("{given} heard of {right}", given=given, right=right),
+            tr_cause("buzzer.faint", "It is faint, or has a loose joint."),
+        ),
+    )
     swaps = _swaps(probe) if given == NONE else ()
-    probe.expect("beeps", given == right, found, causes=[cause, *swaps])
+    probe.expect(tr("beeps"), given == right, found, causes=[cause, *swaps])
 
 
 def _swaps(probe: Probe) -> Iterator[Suspect]:
     """A swap with the next pin silences the buzzer and leaves that pin open, so it is one fault."""
     for own, other in beside(probe):
         if _stayed_open(probe, other):
-            yield probe.suspect(f"{other} is swapped with {own}.", other.part)
+            yield probe.suspect(
+                tr_cause(
+                    "pin.swapped_with_neighbour",
+                    "{one_text} is swapped with {other_text}.",
+                    one_text=other,
+                    other_text=own,
+                ),
+                other.part,
+            )
 
 
 def _stayed_open(probe: Probe, end: PinLead) -> bool:
@@ -53,9 +74,9 @@ def _stayed_open(probe: Probe, end: PinLead) -> bool:
 def _ask(probe: Probe) -> Steps:
     buzzer = probe.driver(Buzzer)
     count, from_us = probe.random.choice(COUNTS), probe.now_us
-    yield Instruction(f"Count the beeps of {probe.part}.", confirm=False)
+    yield Instruction(tr("Count the beeps of {part}.", part=probe.part), confirm=False)
     yield NOTICE_US
     buzzer.play([(_HZ, _BEEP_MS), (None, _REST_MS)] * int(count))
     yield _EACH_US * int(count)
     choices = *COUNTS, NONE, ENDLESS
-    return count, (yield Question("How many beeps?", choices, ("count", from_us)))
+    return count, (yield Question(tr("How many beeps?"), choices, ("count", from_us)))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import combinations
 
-from tablewire import Instruction, Probe, Step, Steps
+from tablewire import Instruction, Probe, Step, Steps, tr, tr_cause
 
 from . import Multiplexer
 from .driver import MultiplexerDriver
@@ -18,24 +18,31 @@ _SCAN_US, _MAX_SCANS = 20_000, 500
 _DWELL_US, _LOOK_US = 350_000, 5000  # spikes that come once in a dwell are sure to be found
 _PRESS_US = 50_000  # in which a hasty hand's contact becomes a press
 _SHORTED = (
-    "Its switches are held: take every piece off.",
-    "Its signal wire is shorted to ground or to a select wire.",
+    tr_cause("multiplexer.switches_held", "Its switches are held: take every piece off."),
+    tr_cause(
+        "multiplexer.signal_shorted", "Its signal wire is shorted to ground or to a select wire."
+    ),
 )
-_MISWIRED = "A select wire or its signal wire is open, shorted or swapped."
-_DEAD = "It is missing, has no power or is not enabled, or its signal or a select wire is open."
+_MISWIRED = tr_cause(
+    "multiplexer.miswired", "A select wire or its signal wire is open, shorted or swapped."
+)
+_DEAD = tr_cause(
+    "multiplexer.dead",
+    "It is missing, has no power or is not enabled, or its signal or a select wire is open.",
+)
 
 
 def checks(part: Multiplexer) -> Iterable[Step]:
-    yield Step(part.name, "at rest", "chips", _at_rest)
-    yield Step(part.name, "spikes", "rest", _catch_spikes)
-    yield Step(part.name, "selects", "hands", _selects)
+    yield Step(part.name, tr("at rest"), "chips", _at_rest)
+    yield Step(part.name, tr("spikes"), "rest", _catch_spikes)
+    yield Step(part.name, tr("selects"), "hands", _selects)
 
 
 def _at_rest(probe: Probe) -> None:
     host = probe.driver(MultiplexerDriver)
     [levels] = host.scanner.scan([host])
     low = 16 - (levels | host.switches.active_high).bit_count()
-    if not probe.measure("channels that are low", low, high=7, causes=_SHORTED):
+    if not probe.measure(tr("channels that are low"), low, high=7, causes=_SHORTED):
         probe.unusable.add(probe.part)
 
 
@@ -95,12 +102,12 @@ def _selects(probe: Probe) -> Steps:
         near = {(host.name, each) for each in host.guests if abs(each - channel) <= 1}
         dead = not any(wrong.values())
         if seen - near or max(wrong) - min(wrong) > (0 if dead else 1):
-            places = ", ".join(f"{name}.C{each}" for name, each in sorted(seen)) or "no channel"
-            found = f"C{channel} shows on {places}"
-            probe.expect("selects each channel", False, found, _DEAD if dead else _MISWIRED)
+            places = ", ".join(f"{name}.C{each}" for name, each in sorted(seen)) or tr("no channel")
+            found = tr("C{channel} shows on {places_text}", channel=channel, places_text=places)
+            probe.expect(tr("selects each channel"), False, found, _DEAD if dead else _MISWIRED)
             probe.unusable.add(probe.part)
             return
-    probe.expect("selects each channel", True)
+    probe.expect(tr("selects each channel"), True)
 
 
 def _telling_channels(channels: list[int]) -> list[int]:
@@ -119,9 +126,9 @@ def _telling_channels(channels: list[int]) -> list[int]:
 def _press(host: MultiplexerDriver, channel: int) -> Steps:
     """The places that change while the operator holds this channel's switch."""
     name, before = host.guests[channel], _low_places(host)
-    yield Instruction(f"Press and hold {name}.", ("hold", name), confirm=False)
+    yield Instruction(tr("Press and hold {part}.", part=name), ("hold", name), confirm=False)
     held = yield from _wait_until(host, lambda low: low != before)
-    yield Instruction(f"Let go of {name}.", confirm=False)
+    yield Instruction(tr("Let go of {part}.", part=name), confirm=False)
     yield from _wait_until(host, lambda low: low == before)
     return set() if held is None else held ^ before
 

@@ -7,6 +7,7 @@ from statistics import median
 from typing import TypeVar
 
 from tablewire.drivers.core.calibration import Instruction, Procedure
+from tablewire.drivers.core.steps import fault_cause
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.die_reader import DieReader
 from tablewire.drivers.parts.die_reader.driver import SCAN_US, Tray
@@ -111,7 +112,7 @@ def take_scans(tray: Tray, count: int = _SCANS) -> Steps[list[TrayScan]]:
         while len(scans) < count:
             yield SCAN_US // 2
             if tray.fault:
-                raise HardwareError(f"{tray.fault.text} {tray.fault.hint}")
+                raise HardwareError(fault_cause(tray.fault))
     finally:
         tray.on_scan = listener
         tray.want(False)

@@ -5,8 +5,9 @@ from functools import partial
 from statistics import median
 
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.results import Suspect
-from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps
+from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, suspect_at
 from tablewire.drivers.parts.die_reader import DieReader
 from tablewire.drivers.parts.die_reader.calibration import (
     GLARE_SCANS,
@@ -38,12 +39,15 @@ _CARD_SENSITIVITY = 0.75  # the share of that ratio which is due to the cell's o
 _CARD_LEVELS = 0.04, 0.35  # of white
 _MIN_REFLECTOR_GLARE = 0.04  # of white; the design is 5%, less the spread of this measurement
 _NEIGHBOURS = [(n, n + 1) for n in range(8) if n % 3 < 2] + [(n, n + 3) for n in range(6)]
-_BRIGHT = "The light is too strong: shade the tray."
-_CLIPS = "A cell's wire is open or touches 3.3 V, or its load resistor is open or too large."
+_BRIGHT = tr_cause("die_reader.too_bright", "The light is too strong: shade the tray.")
+_CLIPS = tr_cause(
+    "die_reader.cell_saturated",
+    "A cell's wire is open or touches 3.3 V, or its load resistor is open or too large.",
+)
 
 
 def checks(part: DieReader) -> Iterable[Step]:
-    yield Step(part.name, "dice", "hands", partial(read_dice, part))
+    yield Step(part.name, tr("dice"), "hands", partial(read_dice, part))
 
 
 def read_dice(part: DieReader, probe: Probe) -> Steps:
@@ -64,18 +68,26 @@ def _calibrate(part: DieReader, probe: Probe) -> Steps:
 
     (first,) = yield from take_scans(probe.driver(Tray), 1)
     if has_die(first):  # as when the step is repeated
-        yield Instruction(f"Empty {part.name}.", ("empty",), confirm=False)
+        yield Instruction(tr("Empty {part}.", part=part.name), ("empty",), confirm=False)
         yield from _watch(probe, lambda scan: not has_die(scan))
-    yield Instruction(f"Put a blank white die in {part.name}.", ("fetch", "blank"), confirm=False)
+    yield Instruction(
+        tr("Put a blank white die in {part}.", part=part.name), ("fetch", "blank"), confirm=False
+    )
     blank = yield from _watch(probe, has_die)
-    if not (_is_shaded(part, probe, "with a die", blank) and _emitters_switch(part, probe, blank)):
+    if not (
+        _is_shaded(part, probe, tr("most light with a die"), blank)
+        and _emitters_switch(part, probe, blank)
+    ):
         return None
-    yield Instruction("Take it out, and shade the tray with a hand.", ("empty",), confirm=False)
+    yield Instruction(tr("Take it out, and shade the tray with a hand."), ("empty",), confirm=False)
     empty = yield from _watch(probe, is_bare)
-    causes = ["The die was left in.", "The window is dirty, or the pocket is not black."]
-    if not probe.expect("sees the die go", not has_die(empty[-1]), causes=causes):
+    causes = [
+        tr_cause("die_reader.die_left_in", "The die was left in."),
+        tr_cause("die_reader.window_or_pocket", "The window is dirty, or the pocket is not black."),
+    ]
+    if not probe.expect(tr("sees the die go"), not has_die(empty[-1]), causes=causes):
         return None
-    if not _is_shaded(part, probe, "when empty", empty):
+    if not _is_shaded(part, probe, tr("most light when empty"), empty):
         return None
     glare = mean_signal([*empty, *(yield from _more_of(probe, empty, is_bare))])
     white = [full - each for full, each in zip(mean_signal(blank), glare, strict=True)]
@@ -86,9 +98,14 @@ def _calibrate(part: DieReader, probe: Probe) -> Steps:
             return None
     if not _cells_are_valid(part, probe, white, glare, emitters):
         return None
-    causes = ["The reflector over b2 is missing or too small, or `centre_reflector` is wrong."]
+    causes = [
+        tr_cause(
+            "die_reader.reflector",
+            "The reflector over b2 is missing or too small, or `centre_reflector` is wrong.",
+        )
+    ]
     if part.centre_reflector and not probe.measure(
-        "b2 reflector", glare[4] / white[4], low=_MIN_REFLECTOR_GLARE, causes=causes
+        tr("b2 reflector"), glare[4] / white[4], low=_MIN_REFLECTOR_GLARE, causes=causes
     ):
         return None
     return TrayCalibration(tuple(glare), tuple(white))
@@ -118,11 +135,16 @@ def _emitters_by_card(
     def has_card(scan: TrayScan) -> bool:
         return _CARD_LEVELS[0] < median(levels(mean_signal([scan]))) < _CARD_LEVELS[1]
 
-    text = f"Lay a white card flat on the rim of {part.name}'s pocket."
+    text = tr("Lay a white card flat on the rim of {part}'s pocket.", part=part.name)
     yield Instruction(text, ("fetch", "card"), confirm=False)
     scans = yield from _watch(probe, has_card)
-    causes = ["No white card was laid on the rim, or the pocket is not 5 mm deep."]
-    if not probe.expect("sees the card", has_card(scans[-1]), causes=causes):
+    causes = [
+        tr_cause(
+            "die_reader.no_card",
+            "No white card was laid on the rim, or the pocket is not 5 mm deep.",
+        )
+    ]
+    if not probe.expect(tr("sees the card"), has_card(scans[-1]), causes=causes):
         return []
     scans += yield from _more_of(probe, scans, has_card)
     card = [full - each for full, each in zip(mean_signal(scans), glare, strict=True)]
@@ -139,29 +161,35 @@ def _relative(
     return [1 if each is None or typical <= 0 else each / typical for each in ratios]
 
 
-def _is_shaded(part: DieReader, probe: Probe, when: str, scans: Sequence[TrayScan]) -> bool:
+def _is_shaded(part: DieReader, probe: Probe, name: str, scans: Sequence[TrayScan]) -> bool:
     peaks = [max(cell) for cell in zip(*(scan.lit for scan in scans), strict=True)]
     clipped = [cell for cell, peak in enumerate(peaks) if peak >= CLIPPED]
     causes: list[str | Suspect] = [_BRIGHT, _CLIPS]
     if len(clipped) == 1:
         causes = [_in_cells(part, clipped, _CLIPS), _BRIGHT]
     top_mv, max_mv = max(peaks) * MV_PER_COUNT, (CLIPPED - 1) * MV_PER_COUNT
-    return probe.measure(f"most light {when}", top_mv, high=max_mv, unit="mV", causes=causes)
+    return probe.measure(name, top_mv, high=max_mv, unit="mV", causes=causes)
 
 
 def _emitters_switch(part: DieReader, probe: Probe, blank: Sequence[TrayScan]) -> bool:
     """Emitters that are always on look like room light, which a die would have shut out."""
     causes = [
-        "Its emitters do not light: check their supply, their MOSFET and its gate.",
-        "Its emitters are always on: check their MOSFET and its gate's pull-down.",
+        tr_cause(
+            "die_reader.emitters_off",
+            "Its emitters do not light: check their supply, their MOSFET and its gate.",
+        ),
+        tr_cause(
+            "die_reader.emitters_on",
+            "Its emitters are always on: check their MOSFET and its gate's pull-down.",
+        ),
     ]
     if median(blank[-1].dark) * MV_PER_COUNT >= part.min_white_mv:
         causes.reverse()
-    suspects = [Suspect(part.name, str(part.emitters), cause) for cause in causes]
-    suspects.append(probe.suspect("No blank die was put in."))
+    suspects = [suspect_at(part.name, str(part.emitters), cause) for cause in causes]
+    suspects.append(probe.suspect(tr_cause("die_reader.no_blank_die", "No blank die was put in.")))
     step_mv = max(mean_signal(blank)) * MV_PER_COUNT
     return probe.measure(
-        "emitters' step", step_mv, low=part.min_white_mv, unit="mV", causes=suspects
+        tr("emitters' step"), step_mv, low=part.min_white_mv, unit="mV", causes=suspects
     )
 
 
@@ -173,22 +201,33 @@ def _cells_are_valid(
     valid = True
     for n, cell in enumerate(CELLS):
         sensor, emitter, window = (
-            _in_cells(part, [n], f"Cell {cell}'s {cause}.")
+            _in_cells(part, [n], cause)
             for cause in (
-                "sensor is weak or dead, or its wire is open or grounded",
-                "emitter is dim or dead",
-                "window is dirty",
+                tr_cause(
+                    "die_reader.sensor_weak",
+                    "Cell {cell}'s sensor is weak or dead, or its wire is open or grounded.",
+                    cell=cell,
+                ),
+                tr_cause(
+                    "die_reader.emitter_dim", "Cell {cell}'s emitter is dim or dead.", cell=cell
+                ),
+                tr_cause("die_reader.window_dirty", "Cell {cell}'s window is dirty.", cell=cell),
             )
         )
         causes = [sensor, emitter, window]
         if emitters and not probe.measure(
-            f"{cell} emitter", emitters[n], low=part.min_emitter_share, causes=[emitter]
+            tr("{cell} emitter", cell=cell),
+            emitters[n],
+            low=part.min_emitter_share,
+            causes=[emitter],
         ):
             valid, causes = False, [emitter, sensor, window]
-        probe.measure(f"{cell} contrast", white[n] * MV_PER_COUNT, unit="mV")
+        probe.measure(tr("{cell} contrast", cell=cell), white[n] * MV_PER_COUNT, unit="mV")
         valid &= probe.measure(
-            f"{cell} share", evened[n] / max(1, *evened), low=least, causes=causes
-        ) and probe.measure(f"{cell} glare", glare[n] / white[n], high=MAX_GLARE, causes=[window])
+            tr("{cell} share", cell=cell), evened[n] / max(1, *evened), low=least, causes=causes
+        ) and probe.measure(
+            tr("{cell} glare", cell=cell), glare[n] / white[n], high=MAX_GLARE, causes=[window]
+        )
     return valid
 
 
@@ -206,27 +245,46 @@ def _read_face(
     def has_die(scan: TrayScan) -> bool:
         return max(calibration.levels(mean_signal([scan]))) > DIMMEST_DIE
 
-    text = f"Put the {face.die} die in {part.name}, with {face.top} on top."
+    text = tr(
+        "Put the {die} die in {part}, with {top} on top.",
+        die=face.die,
+        part=part.name,
+        top=face.top,
+    )
     action = "fetch", "show", face.die, part.dice[face.die].faces().index(face.top)
     for attempt in range(_TRIES):
-        again = "Not read as that. Take it out. " * bool(attempt)
-        yield Instruction(again + text, action, confirm=False)
+        again = tr("Not read as that. Take it out. {request_text}", request_text=text)
+        yield Instruction(again if attempt else text, action, confirm=False)
         yield from _watch(probe, lambda scan: not has_die(scan), still=False)
         scans = yield from _watch(probe, has_die)
         levels = calibration.levels(mean_signal(scans))
         if (read := pattern(levels, BOLD) in rotations(face.marks)) or not has_die(scans[-1]):
             break
-    name = f"{face.die} {face.top}"
+    name = tr("reads {die} {top}", die=face.die, top=face.top)
     if not has_die(scans[-1]):
-        return probe.expect(f"reads {name}", False, "no die", causes=["No die was put in."])
+        return probe.expect(
+            name, False, tr("no die"), causes=[tr_cause("die_reader.no_die", "No die was put in.")]
+        )
     misfits = min((_misfits(levels, marks) for marks in rotations(face.marks)), key=sum)
     odd = [n for n, each in enumerate(misfits) if each >= _ODD_SHARE * max(misfits)]
     cells = " and ".join(CELLS[n] for n in odd)
     causes = [
-        _in_cells(part, odd, f"The wiring of {cells} is swapped or shorted with a neighbour's."),
-        probe.suspect("The die's marks are wrong, or are not black in infrared."),
+        _in_cells(
+            part,
+            odd,
+            tr_cause(
+                "die_reader.cells_crossed",
+                "The wiring of {cells_text} is swapped or shorted with a neighbour's.",
+                cells_text=cells,
+            ),
+        ),
+        probe.suspect(
+            tr_cause(
+                "die_reader.marks_wrong", "The die's marks are wrong, or are not black in infrared."
+            )
+        ),
     ]
-    return probe.expect(f"reads {name}", read, f"wrong at {cells}", causes=causes)
+    return probe.expect(name, read, tr("wrong at {cells_text}", cells_text=cells), causes=causes)
 
 
 def _misfits(levels: Sequence[float], marks: str) -> list[float]:
@@ -259,4 +317,4 @@ def _alike(one: TrayScan, other: TrayScan) -> bool:
 
 
 def _in_cells(part: DieReader, cells: Sequence[int], cause: str) -> Suspect:
-    return Suspect(part.name, ", ".join(str(part.pins()[n]) for n in cells), cause)
+    return suspect_at(part.name, ", ".join(str(part.pins()[n]) for n in cells), cause)

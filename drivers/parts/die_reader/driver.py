@@ -7,6 +7,7 @@ from typing import TypeVar
 from tablewire.drivers.core.driver import Driver, bus_fault
 from tablewire.drivers.core.events import Emit, PartFault, Recovered
 from tablewire.drivers.core.loop import Loop, Task
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.sampling import IDLE_POLL_US, IdlePolling, Wake
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.hal.interfaces import BusError, OutputPin
@@ -162,8 +163,8 @@ class Tray(IdlePolling):
 def _check_speed(converter: Converter) -> None:
     """A slower chip would give each cell another's reading."""
     if not _ask(converter, converter.chip.finished):
-        text = f"{converter.part} is too slow."
-        raise _ScanError(converter.part, text, "Is it an ADS1115? Fit an ADS1015.")
+        text = str(tr("{part} is too slow.", part=converter.part))
+        raise _ScanError(converter.part, text, str(tr("Is it an ADS1115? Fit an ADS1015.")))
 
 
 def _ask(converter: Converter, call: Callable[..., T], *args: int) -> T:

@@ -1,6 +1,6 @@
 """Triggers an HC-SR04, and times its echo by the kernel's stamps, so a busy loop adds no error."""
 
-from tablewire import ChipDriver, Driver, HardwareError, Toy, Waits, command
+from tablewire import ChipDriver, Driver, HardwareError, Toy, Waits, command, tr
 
 from . import HcSr04
 from .sensor import DistanceSensor
@@ -44,7 +44,9 @@ class HcSr04Driver(ChipDriver):
             yield _WAIT_US
             if False in self._edges:
                 return
-        raise HardwareError("It gives no echo pulse. Check its 5 V, Trig, Echo and the divider.")
+        raise HardwareError(
+            tr("It gives no echo pulse. Check its 5 V, Trig, Echo and the divider.")
+        )
 
     def make_safe(self) -> None:
         self._trigger.write(False)

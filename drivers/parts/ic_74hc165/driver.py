@@ -1,12 +1,22 @@
 """Polls a chain of 74HC165s. A bit's number here is its place in the stream: D7 comes first."""
 
-from tablewire import ChipDriver, Driver, HardwareError, Host, PolledSwitches, SwitchSensor, Toy
+from tablewire import (
+    ChipDriver,
+    Driver,
+    HardwareError,
+    Host,
+    PolledSwitches,
+    SwitchSensor,
+    Toy,
+    tr_cause,
+)
 
 from . import Hc165
 
 VERIFY_US = 250_000
-NO_END_BIT = (
-    "Check its power, data, clock and load wires, and that the last chip's SER is grounded."
+NO_END_BIT = tr_cause(
+    "74hc165.no_end_bit",
+    "Check its power, data, clock and load wires, and that the last chip's SER is grounded.",
 )
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.events import Click, Press
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import OUTPUT_USES
 from tablewire.drivers.core.results import Suspect
 from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, beside
@@ -16,28 +17,29 @@ _MIN_CROSSED_PRESSES = 2  # presses, after which it is the wiring and not the op
 
 
 def checks(part: Knob) -> Iterable[Step]:
-    yield Step(part.name, "turn", "hands", turn)
+    yield Step(part.name, tr("turn"), "hands", turn)
 
 
 def turn(probe: Probe) -> Steps:
     start_us = probe.now_us
-    for way, step in ("clockwise", 1), ("anticlockwise", -1):
+    for text, name, step in (
+        (tr("Turn {part} clockwise.", part=probe.part), tr("counts clockwise"), 1),
+        (tr("Turn {part} anticlockwise.", part=probe.part), tr("counts anticlockwise"), -1),
+    ):
         from_us = probe.now_us
-        yield Instruction(f"Turn {probe.part} {way}.", ("turn", step), confirm=False)
+        yield Instruction(text, ("turn", step), confirm=False)
         counted = yield from _clicks_in_a_row(probe, step)
         if other := _crossed_switch(probe, start_us):
-            how = "is shorted to" if counted else "is swapped with or shorted to"
-            suspects = [
-                probe.suspect(f"One of its wires {how} {other}'s."),
-                probe.suspect(f"Its wire {how} one of {probe.part}'s.", other),
-            ]
-            probe.expect("turns alone", False, f"it presses {other}", causes=suspects)
+            suspects = _crossed(probe, other, counted)
+            probe.expect(
+                tr("turns alone"), False, tr("it presses {other}", other=other), causes=suspects
+            )
             probe.unusable.add(other)
             return
         found, causes = ("", []) if counted else _diagnose(probe, from_us, step)
-        if not probe.expect(f"counts {way}", counted, found, causes=causes):
+        if not probe.expect(name, counted, found, causes=causes):
             return
-    probe.expect("turns alone", True)
+    probe.expect(tr("turns alone"), True)
 
 
 def _clicks_in_a_row(probe: Probe, step: int) -> Steps:
@@ -60,10 +62,40 @@ def _crossed_switch(probe: Probe, from_us: int) -> str | None:
     return next((part for part in pressed if pressed.count(part) >= _MIN_CROSSED_PRESSES), None)
 
 
+def _crossed(probe: Probe, other: str, counted: bool) -> list[Suspect]:
+    if counted:
+        own = tr_cause(
+            "knob.shorted_to_switch", "One of its wires is shorted to {other}'s.", other=other
+        )
+        its = tr_cause(
+            "switch.shorted_to_knob", "Its wire is shorted to one of {part}'s.", part=probe.part
+        )
+    else:
+        own = tr_cause(
+            "knob.crossed_with_switch",
+            "One of its wires is swapped with or shorted to {other}'s.",
+            other=other,
+        )
+        its = tr_cause(
+            "switch.crossed_with_knob",
+            "Its wire is swapped with or shorted to one of {part}'s.",
+            part=probe.part,
+        )
+    return [probe.suspect(own), probe.suspect(its, other)]
+
+
 def _swaps(probe: Probe, contact: str) -> list[Suspect]:
     """Outputs on the pins next to a contact's. A swap with a switch would have pressed it."""
     return [
-        probe.suspect(f"{other} is swapped with {own}.", other.part)
+        probe.suspect(
+            tr_cause(
+                "pin.swapped_with_neighbour",
+                "{one_text} is swapped with {other_text}.",
+                one_text=other,
+                other_text=own,
+            ),
+            other.part,
+        )
         for own, other in beside(probe)
         if own.name == contact and other.claim.use in OUTPUT_USES
     ]
@@ -75,16 +107,35 @@ def _diagnose(probe: Probe, from_us: int, step: int) -> tuple[str, list[str | Su
     closed = dict(zip("ab", own[-1].args[-2:], strict=True))
     still = [name for n, name in enumerate("ab", 1) if len({each[n] for each in moves}) < 2]
     if len(still) == 2 and not any(closed.values()):
-        return "neither contact closes", ["Its common pin is open, or it is missing."]
+        return tr("neither contact closes"), [
+            tr_cause("knob.common_open", "Its common pin is open, or it is missing.")
+        ]
     if still:
-        name = max(still, key=closed.__getitem__)
-        if closed[name]:
-            cause = f"Contact {name} is jammed, or its wire is shorted to ground or a neighbour."
-            return f"contact {name} stays closed", [cause, *probe.outputs_beside()]
-        cause = f"Contact {name} is broken, or its wire is open or on another pin."
-        return f"contact {name} stays open", [cause, *_swaps(probe, name)]
+        contact = max(still, key=closed.__getitem__)
+        if closed[contact]:
+            cause = tr_cause(
+                "knob.contact_jammed",
+                "Contact {contact} is jammed, or its wire is shorted to ground or a neighbour.",
+                contact=contact,
+            )
+            return tr("contact {contact} stays closed", contact=contact), [
+                cause,
+                *probe.outputs_beside(),
+            ]
+        cause = tr_cause(
+            "knob.contact_open",
+            "Contact {contact} is broken, or its wire is open or on another pin.",
+            contact=contact,
+        )
+        return tr("contact {contact} stays open", contact=contact), [cause, *_swaps(probe, contact)]
     if all(a == b or then[0] - t_us < _APART_US for (t_us, a, b), then in pairwise(moves)):
-        return "its contacts move as one", ["Its wires a and b are shorted together."]
+        return tr("its contacts move as one"), [
+            tr_cause("knob.wires_shorted", "Its wires a and b are shorted together.")
+        ]
     if _clicks(probe, from_us).count(-step) >= CLICKS:
-        return "it counts backwards", ["Its wires a and b are swapped."]
-    return "it misses clicks", ["Its contacts are worn or dirty: replace it."]
+        return tr("it counts backwards"), [
+            tr_cause("knob.wires_swapped", "Its wires a and b are swapped.")
+        ]
+    return tr("it misses clicks"), [
+        tr_cause("knob.worn", "Its contacts are worn or dirty: replace it.")
+    ]

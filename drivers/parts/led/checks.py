@@ -2,28 +2,43 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import get_args
 
-from tablewire import Probe, Question, Step, Steps, components
+from tablewire import Probe, Question, Step, Steps, tr, tr_cause
 
 from . import Led
 
+_COLORS: dict[str, str] = {
+    tr("red"): tr("is red"),
+    tr("orange"): tr("is orange"),
+    tr("yellow"): tr("is yellow"),
+    tr("green"): tr("is green"),
+    tr("blue"): tr("is blue"),
+    tr("white"): tr("is white"),
+}
 _FAILURES = {
-    "It stays off": "It is broken, missing or reversed, or its wire is open.",
-    "It stays on": "Its wire is shorted.",
+    tr("It stays off"): tr_cause(
+        "led.dead", "It is broken, missing or reversed, or its wire is open."
+    ),
+    tr("It stays on"): tr_cause("led.shorted", "Its wire is shorted."),
 }
 
 
 def checks(part: Led) -> Iterable[Step]:
-    yield Step(part.name, "flashes", "hands", partial(_flash, part))
+    yield Step(part.name, tr("flashes"), "hands", partial(_flash, part))
 
 
 def _flash(part: Led, probe: Probe) -> Steps:
     led = probe.toy.part(part.name)
-    if (yield from probe.count_pulses("flash", lambda on: led.on(int(on)), _FAILURES)):
+    name = tr("can flash")
+    if (yield from probe.count_pulses("flash", lambda on: led.on(int(on)), _FAILURES, name=name)):
         led.on()
         try:
-            seen = yield Question("What colour is it?", get_args(components.LedColor), ("color",))
+            seen = yield Question(tr("What colour is it?"), tuple(_COLORS), ("color",))
         finally:
             led.off()
-        probe.expect(f"is {part.color}", seen == part.color, seen, "The wrong LED is fitted.")
+        probe.expect(
+            _COLORS[part.color],
+            seen == part.color,
+            seen,
+            tr_cause("led.wrong_color", "The wrong LED is fitted."),
+        )

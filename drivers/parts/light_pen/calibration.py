@@ -6,6 +6,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from tablewire.drivers.core.calibration import Instruction, Procedure
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.light_pen import LightPenFrame
 from tablewire.drivers.parts.light_pen.driver import LightPen
@@ -21,9 +22,18 @@ from tablewire.drivers.parts.light_pen.triangulation import (
 )
 from tablewire.errors import HardwareError
 
-_ROWS = {"top": 0.15, "middle": 0.5, "bottom": 0.85}
-_COLUMNS = {"left": 0.15, "centre": 0.5, "right": 0.85}
-MARKS = {f"{row} {column}": (x, y) for row, y in _ROWS.items() for column, x in _COLUMNS.items()}
+_NEAR, _MIDDLE, _FAR = 0.15, 0.5, 0.85
+MARKS: dict[str, tuple[float, float]] = {
+    tr("top left"): (_NEAR, _NEAR),
+    tr("top centre"): (_MIDDLE, _NEAR),
+    tr("top right"): (_FAR, _NEAR),
+    tr("middle left"): (_NEAR, _MIDDLE),
+    tr("middle centre"): (_MIDDLE, _MIDDLE),
+    tr("middle right"): (_FAR, _MIDDLE),
+    tr("bottom left"): (_NEAR, _FAR),
+    tr("bottom centre"): (_MIDDLE, _FAR),
+    tr("bottom right"): (_FAR, _FAR),
+}
 SWEEPS = 10  # at each mark
 _POLL_US, _TIMEOUT_US = 10_000, 5_000_000
 _TRIES = 3
@@ -102,8 +112,15 @@ def require_unclipped(part: str, marks: Sequence[Mark]) -> None:
     for name, its_marks in zip(CORNERS, _unclipped(marks), strict=True):
         if len(its_marks) < 5:
             raise HardwareError(
-                f"The {name} corner of {part} saturates at {len(marks) - len(its_marks)} of the "
-                "marks. Move away from flickering lamps, and check its AC stages."
+                tr_cause(
+                    "light_pen.corner_saturated",
+                    "The {corner} corner of {part} saturates at {count} of the "
+                    "marks. Move away from "
+                    "flickering lamps, and check its AC stages.",
+                    corner=name,
+                    part=part,
+                    count=len(marks) - len(its_marks),
+                )
             )
 
 
@@ -123,8 +140,14 @@ def fit(part: str, frame: PenFrame, marks: Sequence[Mark]) -> PenCalibration:
     worst_mm, name = max((miss_mm(triangulator, mark), mark.name) for mark in marks)
     if worst_mm > _MAX_MISS * frame.width_mm:
         raise HardwareError(
-            f"The corners of {part} do not agree on the {name} mark. Try again with the pen on "
-            "each mark, and check `diodes`, `width_mm` and `height_mm` in the unit file."
+            tr_cause(
+                "light_pen.corners_disagree",
+                "The corners of {part} do not agree on the {mark_text} mark. "
+                "Try again with the pen "
+                "on each mark, and check `diodes`, `width_mm` and `height_mm` in the unit file.",
+                part=part,
+                mark_text=name,
+            )
         )
     return calibration
 
@@ -146,14 +169,25 @@ def _check_gains(part: str, gains: Sequence[float]) -> None:
     usual = median(gains)
     if usual < _MIN_GAIN:
         raise HardwareError(
-            f"{part} gives {usual / _MIN_GAIN:.0%} of the least light that will do. "
-            "Clean its ball, and check its LEDs and their resistor."
+            tr_cause(
+                "light_pen.below_minimum",
+                "{part} gives {share} of the least light that will do. Clean its ball, and check "
+                "its LEDs and their resistor.",
+                part=part,
+                share=f"{usual / _MIN_GAIN:.0%}",
+            )
         )
     gain, name = min(zip(gains, DIODES, strict=True))
     if gain < _MIN_SHARE * usual:
         raise HardwareError(
-            f"Diode {name} of {part} gives {max(gain, 0) / usual:.0%} of what the others do. "
-            "Uncover and wipe it, and check its wiring and its place in `diodes`."
+            tr_cause(
+                "light_pen.diode_weak",
+                "Diode {diode} of {part} gives {share} of what the others do. Uncover and wipe it, "
+                "and check its wiring and its place in `diodes`.",
+                diode=name,
+                part=part,
+                share=f"{max(gain, 0) / usual:.0%}",
+            )
         )
 
 
@@ -162,8 +196,15 @@ def _check_bends(part: str, bends: Sequence[Sequence[float]]) -> None:
         max_rad = max(abs(bend(weights, radians(deg))) for deg in (15, 45, 75))
         if max_rad > _MAX_BEND_RAD:
             raise HardwareError(
-                f"The {name} corner of {part} points {degrees(max_rad):.0f} degrees wrong. "
-                "Aim its diodes along the edges, and check their places in `diodes`."
+                tr_cause(
+                    "light_pen.corner_misaimed",
+                    "The {corner} corner of {part} points {degrees} degrees "
+                    "wrong. Aim its diodes along "
+                    "the edges, and check their places in `diodes`.",
+                    corner=name,
+                    part=part,
+                    degrees=f"{degrees(max_rad):.0f}",
+                )
             )
 
 

@@ -6,6 +6,7 @@ from math import hypot, log, sqrt
 from statistics import fmean, median
 
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps
 from tablewire.drivers.core.sweeps import FULL_COUNT, Sweep
 from tablewire.drivers.parts.light_pen import LightPenFrame
@@ -34,8 +35,8 @@ _NOISE = 0.008  # of the same: a cover lets more through
 
 
 def checks(part: LightPenFrame) -> Iterable[Step]:
-    yield Step(part.name, "room light", "rest", partial(at_rest, part))
-    yield Step(part.name, "marks", "hands", partial(touch_marks, part))
+    yield Step(part.name, tr("room light"), "rest", partial(at_rest, part))
+    yield Step(part.name, tr("marks"), "hands", partial(touch_marks, part))
 
 
 def at_rest(part: LightPenFrame, probe: Probe) -> Steps:
@@ -49,14 +50,22 @@ def at_rest(part: LightPenFrame, probe: Probe) -> Steps:
 def touch_marks(part: LightPenFrame, probe: Probe) -> Steps:
     marks: list[Mark] = []
     for name, place in MARKS.items():
-        first = "Let go of the button." if marks else "Lay the frame on its sheet of nine marks."
-        text = f"{first} Touch the pen to the {name} mark, and hold its button."
+        first = (
+            tr("Let go of the button.")
+            if marks
+            else tr("Lay the frame on its sheet of nine marks.")
+        )
+        text = tr(
+            "{first_text} Touch the pen to the {mark_text} mark, and hold its button.",
+            first_text=first,
+            mark_text=name,
+        )
         yield Instruction(text, ("touch", *place), confirm=False)
         mark = yield from _await_touch(part, probe, name, was_lit=bool(marks))
         if mark is None:
             return
         marks.append(mark)
-    yield Instruction("Put the pen down.", confirm=False)
+    yield Instruction(tr("Put the pen down."), confirm=False)
     if _judge_wiring(part, probe, marks) and _judge_light(part, probe, marks):
         _calibrate(part, probe, marks)
 
@@ -76,8 +85,16 @@ def _sweeps(part: LightPenFrame, probe: Probe, count: int) -> Steps:
         pen.on_sweep = None
     if len(sweeps) >= count:
         return sweeps
-    lost = probe.suspect("It sends no readings: check its USB cable.", part.pulsed.host)
-    probe.expect("is read", False, f"{len(sweeps)} sweeps of {count}", causes=[lost])
+    lost = probe.suspect(
+        tr_cause("light_pen.no_readings", "It sends no readings: check its USB cable."),
+        part.pulsed.host,
+    )
+    probe.expect(
+        tr("is read"),
+        False,
+        tr("{count} sweeps of {total}", count=len(sweeps), total=count),
+        causes=[lost],
+    )
     return []
 
 
@@ -85,24 +102,43 @@ def _judge_rest(part: LightPenFrame, probe: Probe, sweeps: Sequence[Sweep]) -> N
     channels = list(zip(*(sweep.channels for sweep in sweeps), strict=True))
     room_ua = max(fmean(each.steady for each in own) for own in channels) * _FIRST_UA / FULL_COUNT
     rests = [fmean(each.before for each in own) * 100 / FULL_COUNT for own in channels]
-    steady = f"The first stages' wire to {part.steady} is open or shorted."
-    causes = ["Sun or a hot lamp shines on the frame: shade the bench.", steady]
-    dark = [steady, "The first stages are unbiased: fit their bias resistors, or add daylight."]
+    steady = tr_cause(
+        "light_pen.steady_wire",
+        "The first stages' wire to {pin} is open or shorted.",
+        pin=part.steady,
+    )
+    causes = [
+        tr_cause("light_pen.too_bright", "Sun or a hot lamp shines on the frame: shade the bench."),
+        steady,
+    ]
+    dark = [
+        steady,
+        tr_cause(
+            "light_pen.unbiased",
+            "The first stages are unbiased: fit their bias resistors, or add daylight.",
+        ),
+    ]
     if not part.biased:
         dark.reverse()
     if room_ua < part.min_room_ua:
         causes = dark
     low, high = part.min_room_ua, part.max_room_ua
     room_ua = round(room_ua, 2)
-    if not probe.measure("room light", room_ua, low=low, high=high, unit="µA", causes=causes):
+    if not probe.measure(tr("room light"), room_ua, low=low, high=high, unit="µA", causes=causes):
         return
     railed = sum(map(is_too_dark, sweeps))
-    found = f"on it in {railed} sweeps of {len(sweeps)}"
-    if probe.expect("has its first stages off the rail", not railed, found, causes=dark):
-        pulsed = f"The AC stages' wire to {part.pulsed} is open, shorted or swapped."
-        bias = "An AC stage's bias resistors or coupling capacitor are wrong."
+    found = tr("on it in {count} sweeps of {total}", count=railed, total=len(sweeps))
+    if probe.expect(tr("has its first stages off the rail"), not railed, found, causes=dark):
+        pulsed = tr_cause(
+            "light_pen.pulsed_wire",
+            "The AC stages' wire to {pin} is open, shorted or swapped.",
+            pin=part.pulsed,
+        )
+        bias = tr_cause(
+            "light_pen.bias_wrong", "An AC stage's bias resistors or coupling capacitor are wrong."
+        )
         worst = max(rests, key=lambda percent: abs(percent - 100 / 3))
-        probe.measure("resting level", worst, low=28, high=39, unit="%", causes=[pulsed, bias])
+        probe.measure(tr("resting level"), worst, low=28, high=39, unit="%", causes=[pulsed, bias])
 
 
 def _await_touch(part: LightPenFrame, probe: Probe, name: str, was_lit: bool) -> Steps:
@@ -122,14 +158,33 @@ def _await_touch(part: LightPenFrame, probe: Probe, name: str, was_lit: bool) ->
             if all(each.lit for each in held):
                 return mark_of(part.frame, name, held)
     if was_lit:
-        stuck = ["Its button is jammed, or was not let go.", f"{part.pulse} leaks into a reading."]
-        probe.expect("goes dark", False, f"still lit before the {name} mark", causes=stuck)
+        stuck = [
+            tr_cause("light_pen.button_jammed", "Its button is jammed, or was not let go."),
+            tr_cause(
+                "light_pen.pulse_leaks", "{pulse_pin} leaks into a reading.", pulse_pin=part.pulse
+            ),
+        ]
+        probe.expect(
+            tr("goes dark"),
+            False,
+            tr("still lit before the {mark_text} mark", mark_text=name),
+            causes=stuck,
+        )
     else:
         dead = [
-            "Its infrared LEDs, its button, its lead or its MOSFET are dead.",
-            f"The wire to {part.pulse} or {part.pulsed} is open, shorted or swapped.",
+            tr_cause(
+                "light_pen.dead", "Its infrared LEDs, its button, its lead or its MOSFET are dead."
+            ),
+            tr_cause(
+                "light_pen.pulse_wire",
+                "The wire to {pulse_pin} or {pin} is open, shorted or swapped.",
+                pulse_pin=part.pulse,
+                pin=part.pulsed,
+            ),
         ]
-        probe.expect("lights", False, f"no light at the {name} mark", causes=dead)
+        probe.expect(
+            tr("lights"), False, tr("no light at the {mark_text} mark", mark_text=name), causes=dead
+        )
     return None
 
 
@@ -140,19 +195,32 @@ def _judge_wiring(part: LightPenFrame, probe: Probe, marks: Sequence[Mark]) -> b
     clear = [diode for diode, total in enumerate(totals) if total > _FAINT * median(totals)]
     seen = {diode: _best_match(part.frame, diode, marks) for diode in clear}
     wrong = {diode: other for diode, other in seen.items() if other != diode}
-    found = ", ".join(f"{DIODES[diode]} reads as {DIODES[other]}" for diode, other in wrong.items())
+    found = ", ".join(
+        tr("{diode} reads as {other}", diode=DIODES[diode], other=DIODES[other])
+        for diode, other in wrong.items()
+    )
     bits = 0
     for diode, other in wrong.items():
         bits |= part.wiring[diode] ^ part.wiring[other]
     pins = " or ".join(f"S{bit} ({pin})" for bit, pin in enumerate(part.select) if bits >> bit & 1)
     causes = [
-        f"The multiplexers' select wire {pins} is open, shorted or swapped.",
-        "Diodes are on the wrong channels: compare their wires with `diodes` in the unit file.",
-        "The marks were touched out of order, or the frame lies the wrong way round.",
+        tr_cause(
+            "light_pen.select_wire",
+            "The multiplexers' select wire {pins_text} is open, shorted or swapped.",
+            pins_text=pins,
+        ),
+        tr_cause(
+            "light_pen.diodes_miswired",
+            "Diodes are on the wrong channels: compare their wires with `diodes` in the unit file.",
+        ),
+        tr_cause(
+            "light_pen.marks_out_of_order",
+            "The marks were touched out of order, or the frame lies the wrong way round.",
+        ),
     ]
     if len(wrong) <= 2:  # a select wire moves half of the channels
         causes.append(causes.pop(0))
-    return probe.expect("has each diode on its channel", not wrong, found, causes=causes)
+    return probe.expect(tr("has each diode on its channel"), not wrong, found, causes=causes)
 
 
 def _best_match(frame: PenFrame, diode: int, marks: Sequence[Mark]) -> int:
@@ -178,16 +246,34 @@ def _judge_light(part: LightPenFrame, probe: Probe, marks: Sequence[Mark]) -> bo
         causes = _why_weak(name, gain / usual)
         if probe.measure(name, percent, low=part.min_diode_percent, unit="%", causes=causes):
             good.append(gain)
-    faded = ["The pen is faint: clean its ball, and check its LEDs and their resistor."]
+    faded = [
+        tr_cause(
+            "light_pen.faint",
+            "The pen is faint: clean its ball, and check its LEDs and their resistor.",
+        )
+    ]
     mw_sr = fmean(good or gains) / _GAIN_PER_MW_SR
-    bright = probe.measure("brightness", mw_sr, low=part.min_pen_mw_sr, unit="mW/sr", causes=faded)
+    bright = probe.measure(
+        tr("brightness"), mw_sr, low=part.min_pen_mw_sr, unit="mW/sr", causes=faded
+    )
     return bright and len(good) == len(DIODES)
 
 
-def _why_weak(name: str, share: float) -> list[str]:
+def _why_weak(diode: str, share: float) -> list[str]:
     if share > _FAINT:
-        return [f"Diode {name} is dim: wipe it, check its amplifier's resistor, or replace it."]
-    causes = [f"Diode {name} is dead, reversed or unsoldered.", f"Diode {name} is covered."]
+        return [
+            tr_cause(
+                "light_pen.diode_dim",
+                "Diode {diode} is dim: wipe it, check its amplifier's resistor, or replace it.",
+                diode=diode,
+            )
+        ]
+    causes = [
+        tr_cause(
+            "light_pen.diode_dead", "Diode {diode} is dead, reversed or unsoldered.", diode=diode
+        ),
+        tr_cause("light_pen.diode_covered", "Diode {diode} is covered.", diode=diode),
+    ]
     return causes if share < _NOISE else causes[::-1]
 
 
@@ -196,10 +282,16 @@ def _calibrate(part: LightPenFrame, probe: Probe, marks: Sequence[Mark]) -> None
     triangulator = Triangulator(part.frame, calibration)
     percent = 100 * sqrt(fmean(miss_mm(triangulator, mark) ** 2 for mark in marks)) / part.width_mm
     causes = [
-        "The pen was not held on the marks, or the frame moved on its sheet.",
-        "A corner is loose or partly shaded, or the frame is not the size that its file says.",
+        tr_cause(
+            "light_pen.off_the_marks",
+            "The pen was not held on the marks, or the frame moved on its sheet.",
+        ),
+        tr_cause(
+            "light_pen.corner_loose",
+            "A corner is loose or partly shaded, or the frame is not the size that its file says.",
+        ),
     ]
     if probe.measure(
-        "position error", percent, high=part.max_error_percent, unit="%", causes=causes
+        tr("position error"), percent, high=part.max_error_percent, unit="%", causes=causes
     ):
         probe.calibration = calibration

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.events import Held, PartFault, Press, Release
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import Pin, PinClaim
 from tablewire.drivers.core.results import Suspect
 from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, UntilEvent
@@ -24,20 +25,20 @@ _MAX_PRESSES = 6
 
 
 def checks(part: Matrix) -> Iterable[Step]:
-    yield Step(part.name, "at rest", "rest", at_rest)
-    yield Step(part.name, "spikes", "rest", spikes)
-    yield Step(part.name, "shorts", "rest", shorts)
-    yield Step(part.name, "rows and columns", "hands", lines)
+    yield Step(part.name, tr("at rest"), "rest", at_rest)
+    yield Step(part.name, tr("spikes"), "rest", spikes)
+    yield Step(part.name, tr("shorts"), "rest", shorts)
+    yield Step(part.name, tr("rows and columns"), "hands", lines)
     if part.diodes:
-        yield Step(part.name, "diodes", "hands", diodes)
+        yield Step(part.name, tr("diodes"), "hands", diodes)
 
 
 def at_rest(probe: Probe) -> None:
     own = (event for event in probe.events if event.part == probe.part)
     faults = [event for event in own if isinstance(event, PartFault)]
     found = faults[0].text if faults else ""
-    causes = [each.hint for each in faults[:1]]
-    if not probe.expect("has its columns high at rest", not faults, found, causes=causes):
+    causes = [tr_cause("driver.hint", "{hint_text}", hint_text=each.hint) for each in faults[:1]]
+    if not probe.expect(tr("has its columns high at rest"), not faults, found, causes=causes):
         probe.unusable.add(probe.part)
 
 
@@ -63,7 +64,7 @@ def spikes(probe: Probe) -> Steps:
             yield watch_us
         noisy += [keys[row, column] for column in sorted(columns) if (row, column) in keys]
     causes = [probe.suspect(NOISY, name) for name in noisy or [probe.part]]
-    probe.measure("spikes at rest", wakes, high=0, causes=causes)
+    probe.measure(tr("spikes at rest"), wakes, high=0, causes=causes)
 
 
 def shorts(probe: Probe) -> Steps:
@@ -76,14 +77,14 @@ def shorts(probe: Probe) -> Steps:
         if name := keys.get(pair):
             if name not in jammed or opens(probe, name):  # a hasty hand, or normally closed
                 continue
-            causes.append(probe.suspect("It is jammed down.", name))
+            causes.append(probe.suspect(tr_cause("switch.jammed", "It is jammed down."), name))
         elif any(pair & other for other in crossings - {pair}):  # they may be joined through keys
             continue
         else:
             probe.unusable.add(probe.part)
-        causes.append(probe.suspect(_pair_fault(probe, pair, "shorted together")))
-        found.append(f"{_listed(pair)} are joined")
-    probe.expect("has no lines joined", not found, "; ".join(found), causes=causes)
+        causes.append(probe.suspect(_pair_fault(probe, pair, shorted=True)))
+        found.append(tr("{lines_text} are joined", lines_text=_listed(pair)))
+    probe.expect(tr("has no lines joined"), not found, "; ".join(found), causes=causes)
 
 
 def lines(probe: Probe) -> Steps:
@@ -112,14 +113,14 @@ def lines(probe: Probe) -> Steps:
             return
     for line in tested:
         own = dict(dead).get(line, [])
-        how = "is open, or shorted to ground" if line.axis == "row" else "is open"
-        found = "no key closes"
-        if misread := next((name for name in own if name in keys.misread), None):
-            how, found = "is on the wrong pin: check the order of all", keys.reading(misread)
-        causes = [probe.suspect(f"The wire of {_located(probe, line)}, {how}.")]
+        misread = next((name for name in own if name in keys.misread), None)
+        found = keys.reading(misread) if misread else tr("no key closes")
+        causes = [probe.suspect(_line_fault(probe, line, misread=bool(misread)))]
         if len(own) == 1:
-            causes.append(probe.suspect("The switch is broken or missing.", own[0]))
-        probe.expect(f"{line} works", not own, found, causes=causes)
+            causes.append(
+                probe.suspect(tr_cause("switch.broken", "The switch is broken or missing."), own[0])
+            )
+        probe.expect(tr("{line_text} works", line_text=line), not own, found, causes=causes)
     probe.unusable.update(skipped)
     yield from _let_go()
 
@@ -140,7 +141,7 @@ class _Keys:
         self.misread: dict[str, frozenset[Line]] = {}
 
     def reading(self, name: str) -> str:
-        return f"{name} joins {_listed(self.misread[name])}"
+        return tr("{part} joins {lines_text}", part=name, lines_text=_listed(self.misread[name]))
 
     def second_keys(self, skipped: set[str]) -> Iterator[str]:
         """A key still works if its row and column are swapped, so another must share one."""
@@ -155,19 +156,23 @@ class _Keys:
         if not (seen := self.misread.get(name)):
             return False
         probe, ends = self._probe, self._ends[name]
-        pair, how = seen ^ ends, "swapped"
-        if seen > ends:
-            pair, how = Pair(line for line in seen if _shares_axis(line, seen)), "shorted together"
+        pair = seen ^ ends
+        if shorted := seen > ends:
+            pair = Pair(line for line in seen if _shares_axis(line, seen))
         if len(pair) != 2:
             return False
-        causes = [probe.suspect(_pair_fault(probe, pair, how))]
+        causes = [probe.suspect(_pair_fault(probe, pair, shorted))]
         if reference := next((each for each in self._on_one_of(pair) if each != name), None):
             yield from self._try(reference)
             if self.works[reference]:  # so only the one key is wired wrongly
                 return False
         else:
-            causes.append(probe.suspect("It is wired to the wrong line.", name))
-        probe.expect("has its keys on their lines", False, self.reading(name), causes=causes)
+            causes.append(
+                probe.suspect(
+                    tr_cause("matrix.key_miswired", "It is wired to the wrong line."), name
+                )
+            )
+        probe.expect(tr("has its keys on their lines"), False, self.reading(name), causes=causes)
         probe.unusable.add(probe.part)
         return True
 
@@ -178,7 +183,7 @@ class _Keys:
         """A wrong reading may be the operator's slip, so it counts only when it is repeated."""
         if name in self.works:
             return
-        text, wrong = f"Press and hold {name}.", list[frozenset[Line]]()
+        text, wrong = tr("Press and hold {part}.", part=name), list[frozenset[Line]]()
         while len(wrong) < _MAX_PRESSES:
             yield Instruction(text, ("hold", name), confirm=False)
             if not (seen := (yield from self._wrong_press(name))):
@@ -188,7 +193,7 @@ class _Keys:
                 self.misread[name] = seen
                 yield from self._until_released()
                 break
-            text = f"Once more: let go, then press and hold {name}."
+            text = tr("Once more: let go, then press and hold {part}.", part=name)
         self.works[name] = name not in self.misread and name in _down(self._probe)
 
     def _until_released(self) -> Steps:
@@ -238,18 +243,36 @@ def diodes(probe: Probe) -> Steps:
     *held, fourth = corners
     if (yield from _hold(probe, *held)):
         yield _GHOST_US
-        causes = [f"The diodes of {matrix.name} are missing, or that of {held[0]} is shorted."]
-        probe.expect("has no ghost", fourth not in _down(probe), f"{fourth} closes", causes=causes)
+        causes = [
+            tr_cause(
+                "matrix.diodes",
+                "The diodes of {part} are missing, or that of {key} is shorted.",
+                part=matrix.name,
+                key=held[0],
+            )
+        ]
+        probe.expect(
+            tr("has no ghost"),
+            fourth not in _down(probe),
+            tr("{part} closes", part=fourth),
+            causes=causes,
+        )
     else:
         dead = [name for name in held if name not in _down(probe)]
-        suspects = [probe.suspect("It does not close.", name) for name in dead]
-        probe.expect("takes three keys", False, f"not {', '.join(dead)}", causes=suspects)
+        suspects = [
+            probe.suspect(tr_cause("matrix.key_dead", "It does not close."), name) for name in dead
+        ]
+        probe.expect(
+            tr("takes three keys"), False, tr("not {parts}", parts=", ".join(dead)), causes=suspects
+        )
     yield from _let_go()
 
 
 def _hold(probe: Probe, *names: str) -> Steps:
     """Whether they were all down in time."""
-    yield Instruction(f"Press and hold {', '.join(names)}.", ("hold", *names), confirm=False)
+    yield Instruction(
+        tr("Press and hold {part}.", part=", ".join(names)), ("hold", *names), confirm=False
+    )
     until_us = probe.now_us + TIMEOUT_US
     while not _down(probe).issuperset(names) and probe.now_us < until_us:
         yield UntilEvent(until_us - probe.now_us)
@@ -257,7 +280,7 @@ def _hold(probe: Probe, *names: str) -> Steps:
 
 
 def _let_go() -> Steps:
-    yield Instruction("Let go.", confirm=False)
+    yield Instruction(tr("Let go."), confirm=False)
     yield _LET_GO_US
 
 
@@ -282,13 +305,38 @@ def _listed(among: Iterable[Line]) -> str:
     return " and ".join(map(str, _rows_first(among)))
 
 
-def _located(probe: Probe, line: Line) -> str:
-    return f"{line}, on {_pins(probe)[line]}"
+def _line_fault(probe: Probe, line: Line, misread: bool) -> str:
+    place = {"line_text": line, "pin": _pins(probe)[line]}
+    if misread:
+        return tr_cause(
+            "matrix.line_misplaced",
+            "The wire of {line_text}, on {pin}, is on the wrong pin: check the order of all.",
+            **place,
+        )
+    if line.axis == "row":
+        return tr_cause(
+            "matrix.row_open",
+            "The wire of {line_text}, on {pin}, is open, or shorted to ground.",
+            **place,
+        )
+    return tr_cause("matrix.column_open", "The wire of {line_text}, on {pin}, is open.", **place)
 
 
-def _pair_fault(probe: Probe, pair: Pair, how: str) -> str:
-    one, other = (_located(probe, line) for line in _rows_first(pair))
-    return f"The wires of {one}, and {other}, are {how}."
+def _pair_fault(probe: Probe, pair: Pair, shorted: bool) -> str:
+    (one, other), pins = _rows_first(pair), _pins(probe)
+    places = {"one_text": one, "pin": pins[one], "other_text": other, "other_pin": pins[other]}
+    if shorted:
+        return tr_cause(
+            "matrix.lines_shorted",
+            "The wires of {one_text}, on {pin}, and {other_text}, on {other_pin}, are shorted "
+            "together.",
+            **places,
+        )
+    return tr_cause(
+        "matrix.lines_swapped",
+        "The wires of {one_text}, on {pin}, and {other_text}, on {other_pin}, are swapped.",
+        **places,
+    )
 
 
 def _pins(probe: Probe) -> dict[Line, Pin]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from tablewire.drivers.core.debounce import SwitchSensor
 from tablewire.drivers.core.driver import Driver, Host
 from tablewire.drivers.core.events import PartFault, Recovered
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.sampled_switches import PortReading, SampledInput, SampledSwitches
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.matrix import Matrix
@@ -21,7 +22,10 @@ _WATCHING_POLL_US = 200
 _RETRY_US = 50_000
 _TIMED_ROW_US = 40_000  # longer than a worn contact's bounce
 SHORTED_US = 100_000
-_AMBIGUOUS = "Too many keys at once.", "Let go of one, or fit a diode to each key."
+_AMBIGUOUS = (
+    str(tr("Too many keys at once.")),
+    str(tr("Let go of one, or fit a diode to each key.")),
+)
 
 
 class MatrixHost(Host):
@@ -187,8 +191,8 @@ class MatrixHost(Host):
         if not grounded:
             self._no_short_us = now_us
         if now_us - self._no_short_us >= SHORTED_US:
-            hint = "Look for a short to ground on it, or on the row of a key that is down."
-            fault = f"Column {grounded.bit_length()} is stuck low.", hint
+            hint = str(tr("Look for a short to ground on it, or on the row of a key that is down."))
+            fault = str(tr("Column {number} is stuck low.", number=grounded.bit_length())), hint
         elif self._ghosts and self._ghosts.ambiguous:
             fault, self._awake_until_us = _AMBIGUOUS, now_us + AWAKE_US
         elif self._fault is _AMBIGUOUS and now_us < self._awake_until_us:

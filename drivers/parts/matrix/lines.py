@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Literal, NamedTuple
 
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Pin
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts._expander.driver import ExpanderHost
@@ -17,7 +18,9 @@ class Line(NamedTuple):
     at: int  # from 0
 
     def __str__(self) -> str:
-        return f"{self.axis} {self.at + 1}"
+        if self.axis == "row":
+            return str(tr("row {number}", number=self.at + 1))
+        return str(tr("column {number}", number=self.at + 1))
 
 
 class Unreadable(Exception):

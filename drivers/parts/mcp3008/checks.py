@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from tablewire import HardwareError, Probe, Step
+from tablewire import HardwareError, Probe, Step, tr, tr_cause
 
 from . import Mcp3008
 from .driver import Mcp3008Driver
 
 
 def checks(part: Mcp3008) -> Iterable[Step]:
-    yield Step(part.name, "answers", "chips", _answers)
+    yield Step(part.name, tr("answers"), "chips", _answers)
 
 
 def _answers(probe: Probe) -> None:
@@ -17,5 +17,5 @@ def _answers(probe: Probe) -> None:
         probe.driver(Mcp3008Driver).convert(0)
     except HardwareError:
         probe.unusable.add(probe.part)
-    cause = "It is missing or has no power, or an SPI wire is open."
-    probe.expect("answers", probe.part not in probe.unusable, "no answer", cause)
+    cause = tr_cause("mcp3008.silent", "It is missing or has no power, or an SPI wire is open.")
+    probe.expect(tr("answers"), probe.part not in probe.unusable, tr("no answer"), cause)

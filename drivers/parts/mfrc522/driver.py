@@ -8,7 +8,7 @@ starts afresh, with an empty FIFO.
 from functools import reduce
 from operator import xor
 
-from tablewire import ChipDriver, HardwareError, Toy, Waits, command
+from tablewire import ChipDriver, HardwareError, Toy, Waits, command, tr
 
 from . import Mfrc522
 from .sensor import TagSensor
@@ -53,7 +53,7 @@ class Mfrc522Driver(ChipDriver):
         self._awake.write(True)
         yield START_US
         if self._read(VERSION)[0] in (0x00, 0xFF):  # clones have versions of their own
-            raise HardwareError("It does not answer. Check its power, RST and SPI wires.")
+            raise HardwareError(tr("It does not answer. Check its power, RST and SPI wires."))
         self.obeys_reset = self._read(TX_ASK)[0] != FULL_ASK
         self._write(COMMAND, IDLE)  # which also switches the receiver on
         self._write(TX_ASK, FULL_ASK)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import groupby, pairwise
 
-from tablewire import Press, Probe, Step, Steps
+from tablewire import Press, Probe, Step, Steps, tr, tr_cause
 
 from . import Mpr121
 from .driver import Mpr121Driver
@@ -12,16 +12,18 @@ from .driver import Mpr121Driver
 # A result takes 4 ms. Its samples meet one spike in ten, if they last 0.1 ms on average.
 _RESULT_US, _RESULTS = 4000, 3000
 _LOOK_US, _MAX_CHATTER_MS = 60_000, 18
-_NOISY = "Its wire picks up interference: shorten it, and keep it away from other wires."
-_CHATTERS = "The joint between the pad and its wire is worn or dirty."
+_NOISY = tr_cause(
+    "mpr121.noisy", "Its wire picks up interference: shorten it, and keep it away from other wires."
+)
+_CHATTERS = tr_cause("mpr121.chatter", "The joint between the pad and its wire is worn or dirty.")
 
 
 def checks(part: Mpr121) -> Iterable[Step]:
-    yield Step(part.name, "keeps its settings", "chips", Probe.keeps_settings)
-    yield Step(part.name, "quiet pads", "rest", partial(_quiet, part))
-    yield Step(part.name, "clean touches", "after", partial(_clean, part))
+    yield Step(part.name, tr("keeps its settings"), "chips", Probe.keeps_settings)
+    yield Step(part.name, tr("quiet pads"), "rest", partial(_quiet, part))
+    yield Step(part.name, tr("clean touches"), "after", partial(_clean, part))
     if part.interrupt:
-        yield Step(part.name, "interrupt", "after", partial(_interrupt, part))
+        yield Step(part.name, tr("interrupt"), "after", partial(_interrupt, part))
 
 
 def _quiet(part: Mpr121, probe: Probe) -> Steps:
@@ -37,7 +39,12 @@ def _quiet(part: Mpr121, probe: Probe) -> Steps:
         runs = groupby(count < limit for count in counts)
         spikes = sum(low and len(list(run)) <= 2 for low, run in runs)
         if not _was_touched(probe, name):
-            probe.measure(f"spikes on {name}", spikes, high=0, causes=probe.suspect(_NOISY, name))
+            probe.measure(
+                tr("spikes on {part}", part=name),
+                spikes,
+                high=0,
+                causes=probe.suspect(_NOISY, name),
+            )
 
 
 def _clean(part: Mpr121, probe: Probe) -> None:
@@ -47,7 +54,13 @@ def _clean(part: Mpr121, probe: Probe) -> None:
         if _was_touched(probe, name):
             trace = [(t_us, counts[electrode]) for t_us, counts in host.trace]
             ms, cause = _chatter_ms(trace, part.threshold), probe.suspect(_CHATTERS, name)
-            probe.measure(f"chatter of {name}", ms, high=_MAX_CHATTER_MS, unit="ms", causes=cause)
+            probe.measure(
+                tr("chatter of {part}", part=name),
+                ms,
+                high=_MAX_CHATTER_MS,
+                unit="ms",
+                causes=cause,
+            )
 
 
 def _chatter_ms(trace: Sequence[tuple[int, int]], threshold: int) -> float:
@@ -68,11 +81,17 @@ def _interrupt(part: Mpr121, probe: Probe) -> Steps:
         if high := host.irq.read():
             break
         yield _RESULT_US
-    shorted = f"Its IRQ wire to {part.interrupt} is shorted to ground."
+    shorted = tr_cause(
+        "mpr121.interrupt_grounded",
+        "Its IRQ wire to {pin} is shorted to ground.",
+        pin=part.interrupt,
+    )
     touched = any(_was_touched(probe, name) for name in host.pads.values())
-    if probe.expect("has its line high at rest", high, "low", shorted) and touched:
-        broken = f"The wire from its IRQ to {part.interrupt} is open."
-        probe.expect("interrupts", host.interrupts > 0, "never", broken)
+    if probe.expect(tr("has its line high at rest"), high, tr("low"), shorted) and touched:
+        broken = tr_cause(
+            "mpr121.interrupt_open", "The wire from its IRQ to {pin} is open.", pin=part.interrupt
+        )
+        probe.expect(tr("interrupts"), host.interrupts > 0, tr("never"), broken)
 
 
 def _was_touched(probe: Probe, name: str) -> bool:

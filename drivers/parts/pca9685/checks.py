@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from tablewire import Probe, Step
+from tablewire import Probe, Step, tr
 
 from . import Pca9685
 
 
 def checks(part: Pca9685) -> Iterable[Step]:
-    yield Step(part.name, "keeps its settings", "chips", Probe.keeps_settings)
+    yield Step(part.name, tr("keeps its settings"), "chips", Probe.keeps_settings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.steps import Probe, Step, Steps
 from tablewire.drivers.parts._expander.checks import BROWNS_OUT, expander_of, line_is_free
 from tablewire.drivers.parts._expander.interrupt import line_of
@@ -15,11 +16,11 @@ SPIKE_READS, SPIKE_READ_US = 15_000, 200
 
 
 def checks(part: Pcf8574Part) -> Iterable[Step]:
-    yield Step(part.name, "port", "chips", check_port)
-    yield Step(part.name, "spikes", "rest", look_for_spikes)
+    yield Step(part.name, tr("port"), "chips", check_port)
+    yield Step(part.name, tr("spikes"), "rest", look_for_spikes)
     if part.interrupt:
-        yield Step(part.name, "interrupt at rest", "rest", check_at_rest)
-        yield Step(part.name, "interrupt", "after", check_interrupt)
+        yield Step(part.name, tr("interrupt at rest"), "rest", check_at_rest)
+        yield Step(part.name, tr("interrupt"), "after", check_interrupt)
 
 
 def check_port(probe: Probe) -> Steps:
@@ -31,15 +32,18 @@ def check_port(probe: Probe) -> Steps:
     if pins := sum(each.mask for each in host.switches.inputs) & ~host.unpulled:
         with host.suspended():
             bus.send(part.address, 0xFF ^ (host.low_outputs | pins))
-            other = ["Another kind of chip is fitted.", "A pin is shorted to 3.3 V."]
+            other = [
+                tr_cause("pcf8574.wrong_chip", "Another kind of chip is fitted."),
+                tr_cause("pcf8574.pin_shorted", "A pin is shorted to 3.3 V."),
+            ]
             sinks = not bus.receive(part.address) & pins
-            if not probe.expect("grounds its pins", sinks, "no", causes=other):
+            if not probe.expect(tr("grounds its pins"), sinks, tr("no"), causes=other):
                 probe.unusable.add(part.name)
                 return
             yield HOLD_US
             kept = not bus.receive(part.address) & pins
-            probe.expect("keeps its port", kept, "no", causes=[BROWNS_OUT])
-    probe.measure("resets", host.resets, high=0, causes=[BROWNS_OUT])
+            probe.expect(tr("keeps its port"), kept, tr("no"), causes=[BROWNS_OUT])
+    probe.measure(tr("resets"), host.resets, high=0, causes=[BROWNS_OUT])
 
 
 def look_for_spikes(probe: Probe) -> Steps:
@@ -74,6 +78,10 @@ def check_interrupt(probe: Probe) -> Steps:
     """Only a change from outside makes it interrupt, so this judges the operator's presses."""
     part, host = expander_of(probe)
     yield LAST_CHANGE_US
-    broken = [f"The wire from its INT to {part.interrupt} is open."]
+    broken = [
+        tr_cause(
+            "pcf8574.interrupt_open", "The wire from its INT to {pin} is open.", pin=part.interrupt
+        )
+    ]
     fired = not line_of(part, probe.toy).misses(host)
-    probe.expect("interrupts", fired, f"{part.interrupt} stays high", causes=broken)
+    probe.expect(tr("interrupts"), fired, tr("{pin} stays high", pin=part.interrupt), causes=broken)

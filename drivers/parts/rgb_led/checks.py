@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 
-from tablewire import Probe, Step, Steps
+from tablewire import Probe, Step, Steps, tr, tr_cause
 
 from .._light.color_check import DARK, MIXED, name_colors
 from . import RgbLed
 
-_SHORTED = "One of its wires is shorted."
+_SHORTED = tr_cause("rgb_led.shorted", "One of its wires is shorted.")
 _CAUSES = {
-    DARK: "A wire is open or shorted, or the LED's common leg is not as `common` says.",
+    DARK: tr_cause(
+        "rgb_led.dark",
+        "A wire is open or shorted, or the LED's common leg is not as `common` says.",
+    ),
     MIXED: _SHORTED,
     "white": _SHORTED,
 }
@@ -18,6 +21,12 @@ _CAUSES = {
 def checks(part: RgbLed) -> Iterable[Step]:
     def show_colors(probe: Probe) -> Steps:
         show = probe.toy.part(part.name).on
-        return name_colors(probe, show, list(part.pins), _CAUSES, "Two of its wires are swapped.")
+        return name_colors(
+            probe,
+            show,
+            list(part.pins),
+            _CAUSES,
+            tr_cause("rgb_led.swapped", "Two of its wires are swapped."),
+        )
 
-    yield Step(part.name, "shows colours", "hands", show_colors)
+    yield Step(part.name, tr("shows colours"), "hands", show_colors)

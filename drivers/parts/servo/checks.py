@@ -3,15 +3,19 @@
 from collections.abc import Iterable
 from functools import partial
 
-from tablewire import Probe, Step, Steps
+from tablewire import Probe, Step, Steps, tr, tr_cause
 
 from . import Servo
 
-_FAILURES = {"It stays still": "It is jammed or has no power, or its signal wire is open."}
+_FAILURES: dict[str, str] = {
+    tr("It stays still"): tr_cause(
+        "servo.dead", "It is jammed or has no power, or its signal wire is open."
+    )
+}
 
 
 def checks(part: Servo) -> Iterable[Step]:
-    yield Step(part.name, "swings", "hands", partial(_swing, part))
+    yield Step(part.name, tr("swings"), "hands", partial(_swing, part))
 
 
 def _swing(part: Servo, probe: Probe) -> Steps:
@@ -20,7 +24,11 @@ def _swing(part: Servo, probe: Probe) -> Steps:
         servo.move(part.test_deg[0])
         yield 500_000
         yield from probe.count_pulses(
-            "swing", lambda out: servo.move(part.test_deg[out]), _FAILURES, phase_us=400_000
+            "swing",
+            lambda out: servo.move(part.test_deg[out]),
+            _FAILURES,
+            phase_us=400_000,
+            name=tr("can swing"),
         )
     finally:
         servo.limp()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 
 from tablewire.drivers.core.calibration import Instruction, Procedure
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.spinner import Spinner
 from tablewire.drivers.parts.spinner.driver import SpinnerDriver
@@ -45,24 +46,37 @@ def set_lines(
 ) -> Generator[Instruction | int, None, SpinnerCalibration]:
     """`measure` has the pointer set where a section begins. `middle_deg` is in the first one."""
 
-    def line(lead: str, section: int) -> Measuring:
-        between = f"between {sections[section - 1]} and {sections[section]}"
-        return measure(f"{lead} line, {between}.", section)
+    def ends(section: int) -> dict[str, str]:
+        return {"one": sections[section - 1], "other": sections[section]}
 
+    def line(section: int, at_first: str) -> Measuring:
+        onward = tr("On to the next line, between {one} and {other}.", **ends(section))
+        return measure(onward if section else at_first, section)
+
+    first = tr("Point exactly at its first line, between {one} and {other}.", **ends(0))
+    again = tr("Round again: the first line, between {one} and {other}.", **ends(0))
     firsts, readings = [], []
     for section in range(len(sections)):
-        lead = "On to the next" if section else "Point exactly at its first"
-        firsts.append((yield from line(lead, section)))
+        firsts.append((yield from line(section, first)))
     for section, earlier in enumerate(firsts):
-        later = yield from line("On to the next" if section else "Round again: the first", section)
+        later = yield from line(section, again)
         for _ in range(_MORE_TRIES):
             if abs(shortest(later - earlier)) > AGREE_DEG:
-                lead = "That differs. Turn away, and back to the same"
-                earlier, later = later, (yield from line(lead, section))
+                text = tr(
+                    "That differs. Turn away, and back to the same line, between "
+                    "{one} and {other}.",
+                    **ends(section),
+                )
+                earlier, later = later, (yield from measure(text, section))
         if abs(apart := shortest(later - earlier)) > AGREE_DEG:
             raise HardwareError(
-                f"{name} reads {abs(apart):.1f} degrees apart on one line. Fix the magnet "
-                "and the disc firmly to the shaft, and calibrate again."
+                tr_cause(
+                    "spinner.readings_differ",
+                    "{part} reads {degrees} degrees apart on one line. Fix the magnet and the disc "
+                    "firmly to the shaft, and calibrate again.",
+                    part=name,
+                    degrees=f"{abs(apart):.1f}",
+                )
             )
         readings.append(round((earlier + apart / 2) % 360, 3))
     return SpinnerCalibration(tuple(readings), rising=shortest(middle_deg - readings[0]) > 0)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.steps import Probe, Step, Steps, register_holds
 from tablewire.drivers.parts.spinner import Spinner
 from tablewire.drivers.parts.spinner.calibration import Measuring, set_lines
@@ -25,21 +26,25 @@ _ARCS = 8
 _SPIN_TRIES, _SPIN_TIMEOUT_US = 3, 20_000_000
 _MIN_SPIN_DEG = 400  # the bend shows as what repeats from one turn to the next
 _MAX_WOBBLE_DEG = 0.04  # with no bird pecking, a good unit shows only the chip's noise, up to 0.02
-_OFF_AXIS = "Its magnet is off the axis: centre it to 0.25 mm."
-_MAGNET = {
-    "missing": "Its magnet is missing, or is not magnetised across its diameter.",
-    "weak": "Its magnet is too weak or too far from the chip.",
-    "strong": "Its magnet is too strong or too near the chip.",
+_OFF_AXIS = tr_cause("spinner.magnet_off_axis", "Its magnet is off the axis: centre it to 0.25 mm.")
+_MAGNET: dict[str, str] = {
+    tr("missing"): tr_cause(
+        "spinner.magnet_missing", "Its magnet is missing, or is not magnetised across its diameter."
+    ),
+    tr("weak"): tr_cause("spinner.magnet_weak", "Its magnet is too weak or too far from the chip."),
+    tr("strong"): tr_cause(
+        "spinner.magnet_strong", "Its magnet is too strong or too near the chip."
+    ),
 }
-_LOOSE = "Its magnet or its disc is loose on the shaft."
+_LOOSE = tr_cause("spinner.loose_on_shaft", "Its magnet or its disc is loose on the shaft.")
 
 
 def checks(part: Spinner) -> Iterable[Step]:
-    yield Step(part.name, "keeps its settings", "chips", keeps_settings)
-    yield Step(part.name, "magnet", "rest", partial(magnet, part))
-    yield Step(part.name, "reads true", "rest", false_readings)
-    yield Step(part.name, "spin", "hands", partial(spin, part))
-    yield Step(part.name, "turn", "hands", partial(turn, part))
+    yield Step(part.name, tr("keeps its settings"), "chips", keeps_settings)
+    yield Step(part.name, tr("magnet"), "rest", partial(magnet, part))
+    yield Step(part.name, tr("reads true"), "rest", false_readings)
+    yield Step(part.name, tr("spin"), "hands", partial(spin, part))
+    yield Step(part.name, tr("turn"), "hands", partial(turn, part))
 
 
 def keeps_settings(probe: Probe) -> Steps:
@@ -52,9 +57,9 @@ def magnet(part: Spinner, probe: Probe) -> None:
     reading, gain = chip.read(), chip.gain()
     issue = reading if isinstance(reading, str) else ""
     cause = _MAGNET[issue or ("weak" if gain > part.max_agc else "strong")]
-    found = probe.expect("finds its magnet", not issue, issue, causes=[cause])
+    found = probe.expect(tr("finds its magnet"), not issue, issue, causes=[cause])
     if not (
-        probe.measure("AGC", gain, low=part.min_agc, high=part.max_agc, causes=[cause]) & found
+        probe.measure(tr("AGC"), gain, low=part.min_agc, high=part.max_agc, causes=[cause]) & found
     ):
         probe.unusable.add(part.name)
 
@@ -69,8 +74,15 @@ def false_readings(probe: Probe) -> Steps:
         min(abs(shortest(angle - before)), abs(shortest(angle - after))) > _FALSE_DEG
         for before, angle, after in zip(angles, angles[1:], angles[2:], strict=False)
     )
-    causes = ["It gives false angles: check its supply, that DIR is grounded, and the chip."]
-    if not probe.measure("false readings", jumps + _READINGS - len(angles), high=0, causes=causes):
+    causes = [
+        tr_cause(
+            "spinner.false_angles",
+            "It gives false angles: check its supply, that DIR is grounded, and the chip.",
+        )
+    ]
+    if not probe.measure(
+        tr("false readings"), jumps + _READINGS - len(angles), high=0, causes=causes
+    ):
         probe.unusable.add(probe.part)
 
 
@@ -78,7 +90,7 @@ def spin(part: Spinner, probe: Probe) -> Steps:
     """A free disc slows smoothly, which shows a loose bearing, and the bend between the lines."""
     from tablewire.drivers.parts.spinner.run_down import fit, wobble_deg  # noqa: PLC0415
 
-    text = f"Flick {part.name} hard, for two turns or more, and let it stop."
+    text = tr("Flick {part} hard, for two turns or more, and let it stop.", part=part.name)
     spins, found, wobble = [], None, 0.0
     for _ in range(_SPIN_TRIES):  # in case a spin was weak, or was touched
         yield Instruction(text, ("flick",), confirm=False)
@@ -90,17 +102,27 @@ def spin(part: Spinner, probe: Probe) -> Steps:
             found, wobble = fit([run_down]), wobble_deg(spins)
             if is_free(found) and wobble <= _MAX_WOBBLE_DEG:
                 break
-        text = f"Flick {part.name} again, harder, and do not touch it until it stops."
-    causes = ["It jams, or was not flicked hard and left to stop.", _LOOSE]
-    if passed := probe.expect("spins", found is not None, causes=causes):
-        causes = ["Its bearing is loose: tighten or replace it.", _LOOSE]
-        passed = probe.measure("wobble", wobble, high=_MAX_WOBBLE_DEG, unit="deg", causes=causes)
+        text = tr("Flick {part} again, harder, and do not touch it until it stops.", part=part.name)
+    causes = [
+        tr_cause("spinner.does_not_spin", "It jams, or was not flicked hard and left to stop."),
+        _LOOSE,
+    ]
+    if passed := probe.expect(tr("spins"), found is not None, causes=causes):
+        causes = [
+            tr_cause("spinner.bearing_loose", "Its bearing is loose: tighten or replace it."),
+            _LOOSE,
+        ]
+        passed = probe.measure(
+            tr("wobble"), wobble, high=_MAX_WOBBLE_DEG, unit="deg", causes=causes
+        )
     if passed and found and is_free(found):  # else the bend is measured only at the lines
         circle = range(0, 360, 5)
         bend = max(
             abs(true - at) for at, true in zip(circle, found.corrected_deg(circle), strict=True)
         )
-        passed = probe.measure("bend", bend, high=part.max_bend_deg, unit="deg", causes=_OFF_AXIS)
+        passed = probe.measure(
+            tr("bend"), bend, high=part.max_bend_deg, unit="deg", causes=_OFF_AXIS
+        )
     if not passed:
         probe.unusable.add(part.name)
 
@@ -124,13 +146,17 @@ def _angle_deg(chip: As5600) -> float:
 
 def turn(part: Spinner, probe: Probe) -> Steps:
     """The printed lines are the reference for linearity, and their readings the calibration."""
-    text = f"Turn {part.name} once round, then on to the middle of its first section, "
-    yield Instruction(f"{text}{part.names[0]}.", ("round",), confirm=False)
+    text = tr(
+        "Turn {part} once round, then on to the middle of its first section, {section}.",
+        part=part.name,
+        section=part.names[0],
+    )
+    yield Instruction(text, ("round",), confirm=False)
     middle_deg, arcs = yield from _moved_and_left(probe, _ARCS, 0)
-    causes = ["It jams, or was not turned right round.", _LOOSE]
-    if not probe.measure("eighths of a turn seen", arcs, low=_ARCS, causes=causes):
+    causes = [tr_cause("spinner.does_not_turn", "It jams, or was not turned right round."), _LOOSE]
+    if not probe.measure(tr("eighths of a turn seen"), arcs, low=_ARCS, causes=causes):
         return
-    probe.expect("comes to rest", middle_deg is not None, causes=[_LOOSE])
+    probe.expect(tr("comes to rest"), middle_deg is not None, causes=[_LOOSE])
     if middle_deg is None:
         return
     pitch_deg = 360 / len(part.names)
@@ -139,18 +165,26 @@ def turn(part: Spinner, probe: Probe) -> Steps:
     causes = [
         _OFF_AXIS,
         _LOOSE,
-        "Its disc does not have the unit file's sections.",
+        tr_cause("spinner.wrong_disc", "Its disc does not have the unit file's sections."),
     ]
     max_deg = min(part.max_bend_deg, pitch_deg / 2)
-    if probe.measure("bend", lines.worst_bend_deg(), high=max_deg, unit="deg", causes=causes):
+    if probe.measure(tr("bend"), lines.worst_bend_deg(), high=max_deg, unit="deg", causes=causes):
         probe.calibration = lines
 
 
 def _set_on_line(probe: Probe, min_deg: float, text: str, section: int) -> Measuring:
-    yield Instruction(f"{text} Then let go.", ("aim", section), confirm=False)
+    yield Instruction(
+        tr("{request_text} Then let go.", request_text=text), ("aim", section), confirm=False
+    )
     reading_deg, _ = yield from _moved_and_left(probe, 1, min_deg)
     if reading_deg is None:
-        raise HardwareError(f"It was not moved and let go in {TIMEOUT_US // 1_000_000} s.")
+        raise HardwareError(
+            tr_cause(
+                "spinner.not_moved",
+                "It was not moved and let go in {seconds} s.",
+                seconds=TIMEOUT_US // 1_000_000,
+            )
+        )
     return reading_deg
 
 

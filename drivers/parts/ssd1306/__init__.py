@@ -8,6 +8,7 @@ from typing import Literal
 
 from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.core.components import unconfirmed
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Component
 from tablewire.drivers.core.unit import Unit
 from tablewire.drivers.parts._oled import OledModule
@@ -16,7 +17,7 @@ from tablewire.drivers.parts._oled import OledModule
 class Ssd1306Module(OledModule, frozen=True, kw_only=True):
     """The keys and the circuit of `kind = "ssd1306"`."""
 
-    WRONG_CHIP_EXAMPLE = "an SH1106 for an SSD1306"
+    WRONG_CHIP_EXAMPLE = tr("an SH1106 for an SSD1306")
 
     height: Literal[64, 32] = 64
 

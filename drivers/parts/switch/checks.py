@@ -5,25 +5,35 @@ from functools import partial
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.events import Held, Press, Release
+from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.results import Suspect
 from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps
 from tablewire.drivers.parts.switch import Switch
 
 HOLD_US = 400_000
 SPIKE_INTERVAL_US = 350_000  # spikes that come this often, or more, are sure to be found
-NOISY = "Its wire picks up interference: check its pull resistor, its route and the ground."
+NOISY = tr_cause(
+    "switch.noisy",
+    "Its wire picks up interference: check its pull resistor, its route and the ground.",
+)
 _TOGETHER_US = 60_000
 _STEADY_US = 8000  # a bouncing contact is never closed for this long
 _MIN_CROSSED_PRESSES = 3  # times, after which it is the wiring and not the operator
 _MAX_TRIES = 6
-_JAMMED = "It is jammed down.", "Its wire is shorted to its rail."
-_BROKEN = "Its wire or a joint is open.", "The switch is broken or missing."
+_JAMMED = (
+    tr_cause("switch.jammed", "It is jammed down."),
+    tr_cause("switch.shorted_to_rail", "Its wire is shorted to its rail."),
+)
+_BROKEN = (
+    tr_cause("switch.wire_open", "Its wire or a joint is open."),
+    tr_cause("switch.broken", "The switch is broken or missing."),
+)
 
 
 def checks(part: Switch) -> Iterable[Step]:
-    yield Step(part.name, "at rest", "rest", at_rest)
-    yield Step(part.name, "press", "hands", partial(press, part))
-    yield Step(part.name, "lets go", "after", lets_go)
+    yield Step(part.name, tr("at rest"), "rest", at_rest)
+    yield Step(part.name, tr("press"), "hands", partial(press, part))
+    yield Step(part.name, tr("lets go"), "after", lets_go)
 
 
 def at_rest(probe: Probe) -> None:
@@ -31,14 +41,17 @@ def at_rest(probe: Probe) -> None:
     held = any(isinstance(event, Held) and event.part == name for event in probe.events)
     stuck: list[str | Suspect] = [*(_BROKEN if opens(probe, probe.part) else _JAMMED)]
     if isinstance(part := probe.toy.unit.parts[name], Switch) and part.senses_magnet:
-        stuck = ["A magnet is near it: take every piece off.", *stuck]
+        stuck = [
+            tr_cause("switch.magnet_near", "A magnet is near it: take every piece off."),
+            *stuck,
+        ]
     stuck += probe.outputs_beside() if held else []
-    if not probe.expect("is open at rest", not held, "closed", causes=stuck):
+    if not probe.expect(tr("is open at rest"), not held, tr("closed"), causes=stuck):
         probe.unusable.add(name)
         return
     pressed = any(isinstance(event, Press) and event.part == name for event in probe.events)
     spikes = 0 if pressed else sum(closed for _, closed in _changes(probe, 0))  # or a hasty hand
-    probe.measure("spikes at rest", spikes, high=0, causes=[NOISY])
+    probe.measure(tr("spikes at rest"), spikes, high=0, causes=[NOISY])
 
 
 def press(part: Switch, probe: Probe) -> Steps:
@@ -52,7 +65,7 @@ def press(part: Switch, probe: Probe) -> Steps:
 
 def _press(max_bounce_ms: float, probe: Probe) -> Steps:
     name, wrong_presses = probe.part, list[frozenset[str]]()
-    text = f"Press and hold {name}."
+    text = tr("Press and hold {part}.", part=name)
     # Pressing a swapped neighbour by mistake looks right, so right presses must outnumber wrong.
     extra_presses = int(_follows_a_crossing(probe))
     while len(wrong_presses) < _MAX_TRIES:
@@ -66,37 +79,53 @@ def _press(max_bounce_ms: float, probe: Probe) -> Steps:
         seen = frozenset(each.part for each in presses)
         if seen == {name} and extra_presses:
             extra_presses -= 1
-            text = f"Once more: let go, then press and hold {name}."
+            text = tr("Once more: let go, then press and hold {part}.", part=name)
             continue
         if seen == {name}:
             yield max(0, first.t_us + HOLD_US - probe.now_us)
-            probe.expect("closes alone", True)
+            probe.expect(tr("closes alone"), True)
             _judge_contact(probe, first.t_us, max_bounce_ms)
             return
         wrong_presses.append(seen)
         extra_presses += 1
         others = sorted(seen - {name})
         if wrong_presses.count(seen) == _MIN_CROSSED_PRESSES:
-            found = f"{'with' if name in seen else 'it reads as'} {', '.join(others)}"
+            parts = ", ".join(others)
+            found = (
+                tr("with {parts}", parts=parts)
+                if name in seen
+                else tr("it reads as {parts}", parts=parts)
+            )
             probe.expect(
-                "closes alone", False, found, causes=_crossed(probe, others[0], name in seen)
+                tr("closes alone"), False, found, causes=_crossed(probe, others[0], name in seen)
             )
             return
-        text = f"That was {others[0]}. Let go, then press and hold {name}."
+        text = tr(
+            "That was {other}. Let go, then press and hold {part}.", other=others[0], part=name
+        )
     if _is_down(probe):
-        probe.expect("lets go", False, "still closed", causes=_JAMMED)
+        probe.expect(tr("lets go"), False, tr("still closed"), causes=_JAMMED)
         probe.unusable.add(name)
         return
-    broken = ("Its contact does not open.", _JAMMED[1]) if opens(probe, probe.part) else _BROKEN
-    probe.expect("closes", False, f"not within {TIMEOUT_US // 1_000_000} s", causes=broken)
+    broken = (
+        (tr_cause("switch.does_not_open", "Its contact does not open."), _JAMMED[1])
+        if opens(probe, probe.part)
+        else _BROKEN
+    )
+    probe.expect(
+        tr("closes"),
+        False,
+        tr("not within {seconds} s", seconds=TIMEOUT_US // 1_000_000),
+        causes=broken,
+    )
 
 
 def lets_go(probe: Probe) -> Steps:
     """A button can jam at its first press."""
     if _is_down(probe):
-        yield Instruction(f"Let go of {probe.part}.", confirm=False)
+        yield Instruction(tr("Let go of {part}.", part=probe.part), confirm=False)
         yield from probe.wait_for(lambda _: not _is_down(probe), TIMEOUT_US)
-    probe.expect("lets go", not _is_down(probe), "still closed", causes=_JAMMED)
+    probe.expect(tr("lets go"), not _is_down(probe), tr("still closed"), causes=_JAMMED)
 
 
 def opens(probe: Probe, name: str) -> bool:
@@ -120,11 +149,14 @@ def _follows_a_crossing(probe: Probe) -> bool:
 
 
 def _crossed(probe: Probe, other: str, both: bool) -> list[Suspect]:
-    how = "is shorted to" if both else "is swapped with"
-    return [
-        probe.suspect(f"Its wire {how} {other}'s."),
-        probe.suspect(f"Its wire {how} {probe.part}'s.", other),
-    ]
+    def cause(other: str) -> str:
+        if both:
+            return tr_cause(
+                "switch.shorted_to_other", "Its wire is shorted to {other}'s.", other=other
+            )
+        return tr_cause("switch.swapped", "Its wire is swapped with {other}'s.", other=other)
+
+    return [probe.suspect(cause(other)), probe.suspect(cause(probe.part), other)]
 
 
 def _judge_contact(probe: Probe, first_us: int, max_bounce_ms: float) -> None:
@@ -133,13 +165,16 @@ def _judge_contact(probe: Probe, first_us: int, max_bounce_ms: float) -> None:
     runs = zip(changes, ends_us, strict=True)
     steady = (t_us for (t_us, closed), end_us in runs if closed and end_us - t_us >= _STEADY_US)
     settled_us = next(steady, probe.now_us)
-    worn = ["Its contact is worn or dirty: replace it."]
+    worn = [tr_cause("switch.worn", "Its contact is worn or dirty: replace it.")]
     probe.measure(
-        "bounce", (settled_us - first_us) / 1000, high=max_bounce_ms, unit="ms", causes=worn
+        tr("bounce"), (settled_us - first_us) / 1000, high=max_bounce_ms, unit="ms", causes=worn
     )
     openings = sum(not closed for t_us, closed in changes if t_us > settled_us)
-    loose = ["A joint or its connector is loose.", "It was let go too soon."]
-    probe.measure("openings while held", openings, high=0, causes=loose)
+    loose = [
+        tr_cause("switch.loose", "A joint or its connector is loose."),
+        tr_cause("switch.released_early", "It was let go too soon."),
+    ]
+    probe.measure(tr("openings while held"), openings, high=0, causes=loose)
 
 
 def _changes(probe: Probe, from_us: int) -> list[tuple[int, bool]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from tablewire.drivers.core.messages import tr_cause
 from tablewire.drivers.core.part import Pin
 from tablewire.drivers.core.pinout import ends_of, neighbours
 from tablewire.drivers.core.results import Finding, StepResult, Suspect
@@ -11,7 +12,10 @@ from tablewire.drivers.core.unit import Unit
 from tablewire.firmware_bridge.runtime.selftest.plan import dependencies_of
 
 _MIN_COMMON_FAILURES = 3  # parts on one host, to have all failed each for a reason of its own
-_COMMON = "Every part on it fails: check their connector and common wire, and then the chip."
+_COMMON = tr_cause(
+    "chip.all_parts_fail",
+    "Every part on it fails: check their connector and common wire, and then the chip.",
+)
 
 
 @dataclass
@@ -76,6 +80,11 @@ def _suspect_swaps(cases: dict[str, _Case], unit: Unit) -> None:
     for pair in neighbours(unit):
         one, other = (unit.parts[end.part] for end in pair)
         if one.kind != other.kind and one.name in cases and other.name in cases:
-            cause = "Both fail, so {} may be swapped with or shorted to {}.".format(*pair)
+            cause = tr_cause(
+                "pin.both_fail",
+                "Both fail, so {one_text} may be swapped with or shorted to {other_text}.",
+                one_text=pair[0],
+                other_text=pair[1],
+            )
             cases[one.name].suspects.append(suspect_in(unit, other.name, cause))
             cases[other.name].suspects.append(suspect_in(unit, one.name, cause))

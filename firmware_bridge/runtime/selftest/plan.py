@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import AddressClaim
 from tablewire.drivers.core.steps import BUS, STAGES, Step
 from tablewire.drivers.core.unit import Unit, hosts_of
@@ -16,15 +17,15 @@ _EXAMPLE = 'STEPS = [Step("label", "is straight", "hands", check_label)]'
 
 def plan_for(unit: Unit) -> list[Step]:
     """Automatic steps come first. Within a stage, hosts are first and custom steps last."""
-    steps = [Step("", "settles", "bus", common_checks.settle)]
+    steps = [Step("", tr("settles"), "bus", common_checks.settle)]
     if chips := [name for name in unit.parts if BUS in dependencies_of(unit, name)]:
         steps.append(
-            Step(BUS, "chips answer", "bus", partial(common_checks.check_chips_answer, chips))
+            Step(BUS, tr("chips answer"), "bus", partial(common_checks.check_chips_answer, chips))
         )
-        steps.append(Step(BUS, "stays clean", "after", common_checks.errors))
+        steps.append(Step(BUS, tr("stays clean"), "after", common_checks.errors))
     for part in unit.hosts_first():
         steps += [validated_step(step, part.kind) for step in part.checks()]
-        steps.append(Step(part.name, "stays up", "after", common_checks.no_faults))
+        steps.append(Step(part.name, tr("stays up"), "after", common_checks.no_faults))
     steps += custom_steps(unit)
     return sorted(steps, key=lambda step: STAGES.index(step.stage))
 

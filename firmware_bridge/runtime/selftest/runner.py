@@ -15,6 +15,7 @@ from tablewire.drivers.core.events import Event
 from tablewire.drivers.core.hangs import report_interrupt
 from tablewire.drivers.core.instrument_calls import Call, InstrumentCalls
 from tablewire.drivers.core.loop import Task
+from tablewire.drivers.core.messages import error_cause, tr
 from tablewire.drivers.core.plugin_errors import safe_repr
 from tablewire.drivers.core.results import Outcome, Status, StepResult, Verdict
 from tablewire.drivers.core.sensors import Sample
@@ -29,9 +30,11 @@ from tablewire.firmware_bridge.util.plugins import place_of
 
 ANSWER_TIMEOUT_US = 120_000_000  # after this, the operator has walked away
 SIMULATED_CALL_US = 10_000  # not zero, or a step that polls a meter for a while would never end
-REPEAT, GO_ON = "Repeat", "Go on"
+REPEAT, GO_ON = tr("Repeat"), tr("Go on")
 OFFER_REPEAT = ("repeat",)
-_INTERRUPTED = "It was interrupted."
+_ABORTED = tr("The operator aborted it.")
+_UNANSWERED = tr("The operator did not answer.")
+_INTERRUPTED = tr("It was interrupted.")
 
 
 class Operator:
@@ -122,7 +125,7 @@ class PlanRunner(Task):
         if isinstance(request, Instruction | Question):
             self._resume(text)
 
-    def abort(self, reason: str = "The operator aborted it.") -> None:
+    def abort(self, reason: str = _ABORTED) -> None:
         """On the loop."""
         self._resume(stop=_Stop("aborted", reason))
 
@@ -172,7 +175,7 @@ class PlanRunner(Task):
             self.abort_with_error(failure)
             return
         unanswered = isinstance(self._awaited, Instruction | Question)
-        self._resume(stop=_Stop("timeout", "The operator did not answer.") if unanswered else None)
+        self._resume(stop=_Stop("timeout", _UNANSWERED) if unanswered else None)
 
     def _resume(self, answer: str | None = None, stop: _Stop | None = None) -> None:
         if self._verdict:
@@ -205,14 +208,18 @@ class PlanRunner(Task):
     def _all_steps(self) -> Generator[tuple[str, Any], Any, None]:
         for number, step in enumerate(self.plan):
             if blockers := self._blockers(step.part):
-                note = f"{min(blockers)} failed before it."
+                note = tr("{part} failed before it.", part=min(blockers))
                 self._keep(StepResult(*_names(step), "not run", note=as_text(note)))
                 continue
             for operator in self._operators:
                 operator.begin(self, number, step)
             probe = yield from self._try(step)
             if step.stage == "hands" and self._results[-1].status == "fail":
-                text = f"{step.part} failed: {step.name}. Repeat it once?"
+                text = tr(
+                    "{part} failed: {step_text}. Repeat it once?",
+                    part=step.part,
+                    step_text=step.name,
+                )
                 if (yield "", Question(text, (REPEAT, GO_ON), OFFER_REPEAT)) == REPEAT:
                     self._results[-1] = msgspec.structs.replace(self._results[-1], repeated=True)
                     probe = yield from self._try(step)
@@ -254,7 +261,7 @@ class PlanRunner(Task):
             except HardwareError as error:  # a chip that stops answering, or a refused calibration
                 if isinstance(error, PlatformError) or self._calls.failure_of(error):
                     raise
-                probe.expect("works", False, "no", causes=[str(error)])
+                probe.expect(tr("works"), False, tr("no"), causes=[error_cause(error)])
             if not self._stop:
                 yield from _as_part(step.part, self._calls.end_step())
         except BaseException as error:
