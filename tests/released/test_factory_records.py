@@ -3,14 +3,18 @@
 import csv
 import io
 import tempfile
+from contextlib import closing
 
 import psycopg
 import pytest
 
 from support.commands import Commands
 from support.factory import write_step
+from support.pages import wait_until
 from support.postgres import Postgres
 from support.records import tamper
+from tablewire.firmware_bridge.factory.records import Records
+from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus
 
 pytestmark = pytest.mark.slow
 
@@ -146,6 +150,28 @@ def test_both_versions_use_one_database(cli, released, run, extremes, url, tmp_p
     assert (report["tests"], report["units"]) == (4, 3)
     if first == "released":
         assert released.json(*REPORT, tmp_path / "old.html", *shared, *old)[0]["tests"] == 4
+
+
+def test_a_released_station_is_in_the_overview_beside_one_with_heartbeats(
+    cli, released, run, url, tmp_path
+):
+    def stations():
+        [overview] = cli.json("qa", "overview", "--simulated", "--database", url)
+        keys = "station", "state", "operator", "units", "passed_first", "unsent"
+        return [tuple(row[key] for key in keys) for row in overview["stations"]]
+
+    old = "--database", url, "--data-dir", tmp_path / "old"
+    with closing(Records(cli.data_dir, url)) as records:
+        records.report_status(StationStatus("new", "toy", True, serial="N1"))
+        wait_until(stations)  # the heartbeats' table is now the only one
+        released(*run("A1", "pass"), "--station", "old", "--operator", "A12", *old)
+        released("qa", "send", *old)
+        assert stations() == [
+            ("new", "testing", "", 0, 0, 0),
+            ("old", "records only", "A12", 1, 1, None),
+        ]
+    with psycopg.connect(url) as db:
+        assert db.execute("SELECT version FROM tablewire_format").fetchall() == [(1,)]
 
 
 def test_a_station_that_may_only_insert_shares_a_database_with_unreadable_records(

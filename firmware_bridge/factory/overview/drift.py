@@ -29,7 +29,7 @@ Values = NDArray[np.float64]
 
 class Drift(NamedTuple):
     station: str
-    against: str  # empty for all the others; else one other, and either may be the one at fault
+    against: str | None  # None for all the others; else one other, and either may be at fault
     measured: Measured | None  # None for the yield
     value: float  # the station's yield or median
     reference: float
@@ -109,17 +109,17 @@ def _compare(
             sum(p < PAIR_LEVEL and effect * sign >= 0.5 for p, effect in pairs) > len(samples) / 2
         )
 
-    def drift(name: str, against: str = "") -> Drift:
-        others = [against] if against else [key for key in samples if key != name]
+    def drift(p: float, name: str, against: str | None = None) -> Drift:
+        others = [against] if against is not None else [key for key in samples if key != name]
         own, reference = centre(samples[name]), centre(np.concatenate([samples[k] for k in others]))
-        p = apart[name].p * comparisons
-        return Drift(name, against, measured, float(own), float(reference), p)
+        return Drift(name, against, measured, float(own), float(reference), p * comparisons)
 
     if (named := list(filter(is_outnumbered, apart))) or not apart:
-        return list(map(drift, named))
+        return [drift(apart[name].p, name) for name in named]
     name = min(apart, key=lambda key: (apart[key].p, key))
     own = centre(samples[name])
-    return [drift(name, max(samples, key=lambda key: abs(centre(samples[key]) - own)))]
+    furthest = max(samples, key=lambda key: (abs(centre(samples[key]) - own), key != name))
+    return [drift(apart[name].p, *sorted((name, furthest)))]
 
 
 def fisher_test(samples: Sequence[Values]) -> list[Difference]:

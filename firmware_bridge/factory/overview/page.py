@@ -42,7 +42,7 @@ class OverviewFeed(Feed):
 
 
 def _figures(overview: Overview) -> Message:
-    drifting = {(each.station, each.simulated) for each in overview.drift if not each.against}
+    drifting = {(each.station, each.simulated) for each in overview.drift if each.against is None}
     rows = [
         {
             "cells": text.cells(row, overview.now),

@@ -72,7 +72,7 @@ def _alert(drift: DriftRow, more_parts: int) -> str:
         )
     product = drift.unit + ", simulated" * drift.simulated
     more = f" Other parts that differ in the same step: {more_parts}." if more_parts else ""
-    if drift.against:
+    if drift.against is not None:
         return (
             f"The {what} is {own} at {drift.station} and {other} at {drift.against} ({product}). "
             f"No majority of stations shows which is wrong.{more}"

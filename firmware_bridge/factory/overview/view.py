@@ -37,7 +37,7 @@ class StationRow(Struct, frozen=True):
 
 class DriftRow(Struct, frozen=True):
     station: str
-    against: str  # empty for all the others; else one other, and either may be the one at fault
+    against: str | None  # None for all the others; else one other, and either may be at fault
     simulated: bool
     unit: str
     value: float
