@@ -1,7 +1,6 @@
 """The factory's records: always written on the station, and forwarded if a database is shared."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from tablewire.drivers.core.results import QaRecord
