@@ -13,7 +13,7 @@ def around(turns: float, radius: float) -> tuple[float, float]:
 
 
 def spinner(
-    sections: Sequence[tuple[str, Shape | Group]], pointer: Group, at: int, *, spun: bool
+    sections: Sequence[tuple[str, Shape | Group]], pointer: Group, at: float, *, spun: bool
 ) -> list[Shape | Group]:
     """A wheel of radius 20, from each section's colour and mark. The pointer is drawn upright."""
     shapes: list[Shape | Group] = []

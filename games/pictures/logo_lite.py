@@ -1,12 +1,12 @@
 """The spinner, and each player's disc holder. Every colour has an emblem of its own."""
 
 from collections.abc import Sequence
-from math import cos, radians, sin
 
 from tablewire.games.core import Group, Picture, Played, Scores, Shape, Text, player
 from tablewire.games.core.view import Panel
 from tablewire.games.logo_lite import LogoLite, Quiz
 from tablewire.games.pictures._art import COLORS, INK, PAPER, backdrop, latest, spread, words
+from tablewire.games.pictures._spinner import spinner
 
 _PAINTS = COLORS | {"teal": "#1fa6a0"}
 _EMBLEMS = {
@@ -19,7 +19,6 @@ _EMBLEMS = {
     "white": Shape("path", path="M-.7 -2h1.4v1.3h1.3v1.4h-1.3v1.3h-1.4v-1.3h-1.3v-1.4h1.3z"),
     "teal": Shape("path", path="M1 -2a2.1 2.1 0 1 0 0 4a3 3 0 0 1 0 -4z"),
 }
-_RADIUS = 19
 
 
 def objective(game: LogoLite) -> str:
@@ -74,24 +73,13 @@ def _emblem(colour: str) -> Shape:
 
 
 def _spinner(game: LogoLite, spun: str, just_spun: bool) -> Group:
-    def at(angle_deg: float, radius: float) -> tuple[float, float]:
-        angle = radians(angle_deg)
-        return round(radius * sin(angle), 2), round(-radius * cos(angle), 2)
-
-    sector_deg = 360 / game.colours
-    shapes: list[Shape | Group] = [Shape("circle", width=2 * _RADIUS + 2, color=INK)]
-    for number, colour in enumerate(game.spinner):
-        # Two arcs, since one cannot make the whole circle of a spinner with one colour.
-        start, *rest = (at((number + part) * sector_deg, _RADIUS) for part in (0, 0.5, 1))
-        arcs = "".join(f"A{_RADIUS} {_RADIUS} 0 0 1 {x} {y}" for x, y in rest)
-        path = f"M0 0L{start[0]} {start[1]}{arcs}z"
-        shapes.append(Shape("path", color=_PAINTS[colour], outline=INK, path=path))
-        shapes.append(Group([_emblem(colour)], *at((number + 0.5) * sector_deg, 14.5), scale=1.3))
-    arrow = Shape("path", color=PAPER, outline=INK, path="M0 -11.5l3.2 6h-2v12h-2.4v-12h-2z")
-    angle_deg = (game.spinner.index(spun) + 0.5) * sector_deg if spun else 0
-    shapes.append(Group([arrow], angle_deg=angle_deg, effect="spin" if just_spun else ""))
-    shapes.append(Shape("circle", width=3, color=INK))
-    return Group(shapes, 22, 37, f"The spinner shows {spun}" if spun else "The spinner")
+    sections = [(_PAINTS[colour], Group([_emblem(colour)], scale=1.3)) for colour in game.spinner]
+    arrow = Shape("path", color=PAPER, outline=INK, path="M0 -12l3.2 6h-2v12.5h-2.4v-12.5h-2z")
+    at = game.spinner.index(spun) if spun else -0.5  # on a line, until the first spin
+    wheel = spinner(sections, Group([arrow]), at, spun=just_spun)
+    shapes = [Shape("circle", width=42, color=INK), *wheel, Shape("circle", width=3, color=INK)]
+    label = f"The spinner shows {spun}" if spun else "The spinner"
+    return Group(shapes, 22, 37, label, scale=0.95)
 
 
 def _holder(game: LogoLite, quiz: Quiz, seat: int, y: float) -> Group:

@@ -72,5 +72,5 @@ def test_the_spinner_points_at_the_disc_that_was_won_and_spins_once():
     spun = played("logo-lite", 2, "1", "P1", "green")
 
     assert {"Player 1 has green", "Player 2 has no discs"} <= labels(spun, None)
-    assert arrow(spun) == (150, "spin")  # the middle of the third sector of six
-    assert arrow(after(spun, "P1")) == (150, "")
+    assert arrow(spun) == (120, "spin")  # the third sector of six, with the first at the top
+    assert arrow(after(spun, "P1")) == (120, "")
