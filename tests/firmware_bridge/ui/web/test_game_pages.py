@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import bench, wait_until
-from tablewire.games.core import Chance
+from support.pages import bench
+from support.phone_pages import dealt, tap, type_line
 from tablewire.games.core.match import Match
 from tablewire.games.switch import Switch
 from tablewire.games.tangled import Tangled
@@ -15,51 +15,14 @@ pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture
-def phones(browser):
-    """Opens the first seats' pages and then the table's. No script may fail there."""
-    context = browser.new_context(viewport={"width": 360, "height": 700}, has_touch=True)
-    errors = []
-    context.on("weberror", lambda each: errors.append(each.error))
-
-    def open_pages(running, seats):
-        urls = [*map(running.seat_url, range(seats)), running.table_url]
-        pages = [context.new_page() for _ in urls]
-        for page, url in zip(pages, urls, strict=True):
-            page.goto(url)
-        return pages
-
-    yield open_pages
-    context.close()
-    assert not errors
-
-
 def playing(game, seats, *more, seed=11):
     people = ",".join(["human"] * seats)
     return bench("console", "--sim", "--game", game, "--seats", people, "--seed", seed, *more)
 
 
-def tap(page, name):
-    """A picture's buttons also rest for a moment, which Playwright does not see."""
-    button = page.get_by_role("button", name=name, exact=True)
-    wait_until(lambda: button.evaluate("element => !element.disabled"))
-    button.tap()
-
-
-def type_line(page, line):
-    page.get_by_label("Your answer").fill(line)
-    page.keyboard.press("Enter")
-
-
 def shows(page, *texts):
     for text in texts:
         expect(page.locator("#panels")).to_contain_text(text)
-
-
-def drawn(match):
-    while isinstance(match.turn, Chance):
-        match = match.play(None, match.drawn())
-    return match
 
 
 def drag_finger(page, element, points):
@@ -122,7 +85,7 @@ def resuming(earlier):
 
 def test_all_see_tangleds_choices_teams_and_scores_and_each_their_die(phones):
     game = Tangled(4)
-    asked = next(it for seed in range(50) if (it := drawn(Match(game, seed))).n == 6)
+    asked = next(it for seed in range(50) if (it := dealt(Match(game, seed))).n == 6)
     now = asked.state
     with playing("tangled", 4, seed=asked.seed) as running:
         pages = phones(running, 4)
@@ -140,7 +103,7 @@ def test_all_see_tangleds_choices_teams_and_scores_and_each_their_die(phones):
 
 def test_a_word_of_switch_is_typed_and_its_first_card_stays_marked(phones):
     for seed in range(200):
-        match = drawn(Match(Switch(2), seed))
+        match = dealt(Match(Switch(2), seed))
         if plays := [move for move in match.turn.moves if move.startswith("play")]:
             break
     first, last = map(int, plays[0].split()[1:])

@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 from support.games import played
 from support.pages import bench, wait_until
+from support.phone_pages import dealt, tap, type_line
 from tablewire.firmware_bridge.play.tunes import TUNES
-from tablewire.games.core import Chance, Result
+from tablewire.games.core import Result
 from tablewire.games.core.bots import bot_named
 from tablewire.games.core.match import Match
 from tablewire.games.qwordle import Qwordle
@@ -36,41 +37,8 @@ pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture
-def phone(browser):
-    """Opens an address on a small touch screen. No script may fail there, nor open a dialog."""
-    context = browser.new_context(viewport={"width": 360, "height": 700}, has_touch=True)
-    troubles = []
-    context.on("weberror", lambda each: troubles.append(each.error))
-    context.on("dialog", lambda each: (troubles.append(each.message), each.dismiss()))
-
-    def open_page(url):
-        page = context.new_page()
-        page.goto(url)
-        return page
-
-    yield open_page
-    context.close()
-    assert not troubles
-
-
 def playing(game, *more, seed=SEED):
     return bench("console", "--sim", "--game", game, "--seed", seed, *more)
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).tap()
-
-
-def type_line(page, line):
-    page.get_by_label("Your answer").fill(line)
-    page.keyboard.press("Enter")
-
-
-def dealt(match):
-    while isinstance(match.turn, Chance):
-        match = match.play(None, match.drawn())
-    return match
 
 
 def tap_move(page, match, ask, move):

@@ -1,0 +1,1 @@
+from support.phone_pages import phone, phones  # noqa: F401
