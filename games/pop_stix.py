@@ -22,6 +22,7 @@ from tablewire.games.core import (
     put,
     won,
 )
+from tablewire.games.core.page_rules import PageRules
 
 # A chain is the tips of its sticks in order, such as "RB+BB". A green tip is always written G:
 # the colour that it takes matters only at that corner, and is lost when the corner is broken.
@@ -237,6 +238,9 @@ class PopStix(Game[Table]):
         labels = (f"{number} {_label(table, int(number) - 1)}" for number in prompt.choices)
         return prompt._replace(labels=tuple(labels))
 
+    def page_rules(self) -> type[PageRules]:
+        return _Pages
+
     def why_not(self, table: Table, move: str) -> str:
         if table.step == "lay":
             return "Tips must match, and a stick that fits must be joined on."
@@ -258,6 +262,13 @@ def _label(table: Table, at: int) -> str:
     if at < len(table.chains):
         return "open"
     return "P1's" if at < len(table.chains) + len(table.captured[0]) else "P2's"
+
+
+class _Pages(PageRules):
+    def question(self, text: str) -> str:
+        for colors, tips in TIPS.items():
+            text = text.replace(f"Lay {tips}", f"Lay the {colors} stick")
+        return "Take a stick from where?" if text == "From" else text
 
 
 GAME = PopStix

@@ -23,6 +23,7 @@ from tablewire.games.core import (
     cell,
     packaged,
 )
+from tablewire.games.core.page_rules import PageRules
 
 DIE = ("colour", "shape", "number")
 FEATURES = (*DIE, "eyes")
@@ -213,6 +214,9 @@ class SnugAsABug(Game[Rug]):
         text = re.sub(r"(\d+) (big|small)\b", r", number \1, \2 eyes", text)
         return text.replace("Like ", "Find one like this: ").replace("Snug:", "Snug under the rug:")
 
+    def page_rules(self) -> type[PageRules]:
+        return _Pages
+
     def why_not(self, rug: Rug, move: str) -> str:
         if rug.step != "find":
             return super().why_not(rug, move)
@@ -224,6 +228,13 @@ class SnugAsABug(Game[Rug]):
 
     def pieces(self, rug: Rug) -> list[str]:
         return sorted((*rug.out, *rug.snug))
+
+
+class _Pages(PageRules):
+    """A page has room for the whole words that a speaker says."""
+
+    def news(self, text: str) -> str:
+        return self.game.read_aloud(text).replace(" ,", ",")
 
 
 GAME = SnugAsABug

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from random import Random
 from string import ascii_uppercase
@@ -26,6 +27,7 @@ from tablewire.games.core import (
     Content,
     Game,
     Hand,
+    IllegalMove,
     MonteCarlo,
     Option,
     Prompt,
@@ -38,6 +40,7 @@ from tablewire.games.core import (
     put,
     won,
 )
+from tablewire.games.core.page_rules import PageRules
 
 CARDS = "AAAAAABBCCDDDEEEEEEEEFFGGGHHIIIIIIJKLLLMMMNNNOOOOOOPPQRRRRSSSTTTTUUUVWWXYYZ"
 BACK, GAP = "?", "_"
@@ -260,6 +263,9 @@ class Switch(Game[Cards]):
             return prompt._replace(labels=tuple(each.format(card) for each in labels))
         return prompt
 
+    def page_rules(self) -> type[PageRules]:
+        return _Pages
+
     def why_not(self, cards: Cards, move: str) -> str:
         if len(move) == 1:
             return f"No {move} is left. Check the card."
@@ -290,6 +296,24 @@ class Switch(Game[Cards]):
     def pieces(self, cards: Cards) -> str:
         racked = "".join(filter(str.isupper, "".join(cards.racks)))
         return mixed(cards.unseen + racked + cards.discards + cards.played + cards.shown)
+
+
+class _Pages(PageRules):
+    game: Switch
+
+    def news(self, text: str) -> str:
+        """A move's news comes again when the deal that follows it adds a new draw pile."""
+        return " ".join(dict.fromkeys(re.split(r"(?<=[.!]) ", text)))
+
+    def typed_move(self, line: str) -> str | None:
+        cards, word = self.state, line.upper()
+        if cards.step or not cards.told[cards.seat] or not word.isalpha():
+            return None
+        if len(word) < self.game.shortest:
+            raise IllegalMove(f"A word needs at least {self.game.shortest} letters.")
+        if (at := cards.racks[cards.seat].find(word)) < 0:
+            raise IllegalMove(f"Your rack does not spell {word} from left to right.")
+        return f"play {at + 1} {at + len(word)}"
 
 
 GAME = Switch

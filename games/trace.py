@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from functools import cache
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tablewire.games.core import (
     Ask,
@@ -22,9 +23,12 @@ from tablewire.games.core import (
     best,
     drop,
     packaged,
+    player,
     put,
 )
 from tablewire.games.core.bots import random_bot
+from tablewire.games.core.match import Match
+from tablewire.games.core.page_rules import PageRules, history
 
 UNIT = "unit"  # the bot whose guesses the toy makes from the sensed strokes
 SEEN, DONE, WRITTEN, RIGHT, WRONG = "seen", "done", "written", "right", "wrong"
@@ -171,6 +175,9 @@ class Trace(Game[Pad]):
             return pad
         return pad._replace(card=random.choice(pad.left[pad.value - 1]))
 
+    def page_rules(self) -> type[PageRules]:
+        return _Pages
+
     def standing(self, pad: Pad) -> tuple[int, ...]:
         return pad.scores
 
@@ -209,6 +216,73 @@ def _told(pad: Pad) -> tuple[str, str]:
         return "", ""
     seat, points = pad.mark
     return (f"P{seat + 1} right!", "good") if points else (f"P{seat + 1} wrong.", "bad")
+
+
+class _Pages(PageRules):
+    game: Trace
+
+    def shows_scores(self) -> bool:
+        return self.game.seats > 2
+
+    def captions(self) -> list[str]:
+        lines = self._guesses()
+        if not self.shows_scores():
+            lines.append(f"{TWO_TIE} Shared score: {self.state.scores[0]}")
+        return lines
+
+    def news(self, text: str) -> str:
+        """The view names the next guess after the last mark, which reads as one player's."""
+        return text.partition("\nSaid: ")[0]
+
+    def answerer(self, ask: Ask[Any]) -> int:
+        """The drawer marks a guess. A bot cannot read one, so the next other person does."""
+        is_person, seats = self.is_person, self.game.seats
+        if self.state.step != "mark" or not is_person(ask.seat):
+            return ask.seat
+        others = ((self.game.drawer(self.state) + step) % seats for step in range(seats))
+        return next((seat for seat in others if seat != ask.seat and is_person(seat)), ask.seat)
+
+    def question(self, text: str) -> str:
+        if self.state.step != "mark":
+            return text
+        seat, guess = self._written()[self.state.marked]
+        return f"{player(seat)} guessed {guess}. Is that right?"
+
+    def sketch_aspect(self, seat: int) -> float | None:
+        is_drawing = self.state.step == "trace" and seat == self.game.drawer(self.state)
+        return FRAME_ASPECT if is_drawing else None
+
+    def _revealed(self) -> Iterator[tuple[Match[Any], Match[Any]]]:
+        """The moves of the round that was revealed last, until the next drawing begins."""
+        step, turns = self.state.step, self.state.turns
+        if step in ("trace", "guess"):
+            return
+        turns -= step not in ("mark", "over")
+        for before, after in history(self.match):
+            if before.state.turns < turns:
+                return
+            if before.state.turns == turns:
+                yield before, after
+
+    def _written(self) -> list[tuple[int, str]]:
+        guesses = []
+        for before, after in self._revealed():
+            if before.state.step == "guess":
+                typed = self.typed_for(after)
+                words = typed or ("" if after.move == WRITTEN else after.move)
+                guesses.append((before.asks[0].seat, f"“{words}”" if words else "on paper"))
+        return guesses[::-1]
+
+    def _guesses(self) -> list[str]:
+        marks = {
+            after.seat: " ✓ right" if after.move == RIGHT else " ✗ wrong"
+            for before, after in self._revealed()
+            if before.state.step == "mark"
+        }
+        return [
+            f"{player(seat)} guessed {guess}{marks.get(seat, '')}"
+            for seat, guess in self._written()
+        ]
 
 
 GAME = Trace

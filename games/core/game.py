@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic
 
 from tablewire.errors import InputError
 from tablewire.games.core.options import Option, TurnTimer
+from tablewire.games.core.page_rules import PageRules
 from tablewire.games.core.picture import Picture, Played
 from tablewire.games.core.turns import Ask, Chance, S, Turn, draw
 from tablewire.games.core.view import Panel, Prompt, View
@@ -117,6 +118,10 @@ class Game(Generic[S]):
     def objective(self) -> str:
         """How to win, in one sentence, which the pages always show."""
         return ""
+
+    def page_rules(self) -> type[PageRules]:
+        """How the pages' words and questions differ from the toy's. It is not public yet."""
+        return PageRules
 
     def known(self, state: S, seat: int | None) -> S:
         """The state with all that this seat may not know blanked out."""

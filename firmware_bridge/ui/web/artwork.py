@@ -24,12 +24,12 @@ def panels_of(match: Match[Any], seat: int | None) -> list[Picture | Panel]:
     known, recent = game.known(match.state, seat), _recent(match)
     if art := _artwork(game):
         return list(art.pictures(game, known, seat, recent))
-    return list(_hook(game, Game.pictures)(game, known, seat, recent))
+    return list(game_hook(game, Game.pictures)(game, known, seat, recent))
 
 
 def objective_of(game: Game[Any]) -> str:
     return str(
-        art.objective(game) if (art := _artwork(game)) else _hook(game, Game.objective)(game)
+        art.objective(game) if (art := _artwork(game)) else game_hook(game, Game.objective)(game)
     )
 
 
@@ -55,7 +55,7 @@ def _recent(match: Match[Any]) -> list[Played]:
     return [Played(at.seat, turn.text, at.move) for at, turn in turns if turn and not turn.private]
 
 
-def _hook(game: Game[Any], default: Callable[..., Any]) -> Callable[..., Any]:
+def game_hook(game: Game[Any], default: Callable[..., Any]) -> Callable[..., Any]:
     """An older game may use the hook's name for an option, or for a method of its own."""
     own: Callable[..., Any] = getattr(type(game), default.__name__)
     fits = isfunction(own) and len(signature(own).parameters) == len(signature(default).parameters)

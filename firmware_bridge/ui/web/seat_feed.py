@@ -17,7 +17,7 @@ from tablewire.firmware_bridge.play.turn_clock import GET_READY
 from tablewire.firmware_bridge.storage.journal import Entry
 from tablewire.firmware_bridge.ui.web.artwork import objective_of, panels_of, picture_message
 from tablewire.firmware_bridge.ui.web.feed import Feed, FeedContext, Message, Page
-from tablewire.firmware_bridge.ui.web.page_rules import page_rules
+from tablewire.firmware_bridge.ui.web.page_rules import restate
 from tablewire.firmware_bridge.ui.web.seat_code import seat_code
 from tablewire.firmware_bridge.ui.web.seat_names import set_name, with_names
 from tablewire.firmware_bridge.ui.web.seat_prompts import Refused, SeatPrompts, refuse_behind_menu
@@ -62,7 +62,7 @@ def scene_message(controller: MatchController, seat: int | None) -> Message:
         "panels": [_panel(each) for each in panels],
         "result": over or None,
     }
-    return page_rules(controller).restate(scene)
+    return restate(controller, scene)
 
 
 def clock_message(controller: MatchController, seat: int | None) -> Message:

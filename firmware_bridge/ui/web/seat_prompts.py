@@ -19,13 +19,14 @@ from tablewire.firmware_bridge.play.scenes import sensed_text
 from tablewire.firmware_bridge.ui.web.feed import Message
 from tablewire.firmware_bridge.ui.web.page_rules import (
     Refused as Refused,
-    history,
     page_rules,
+    sketch_aspect,
     typed_for,
     typed_note,
 )
 from tablewire.games.core import Ask, Chance, IllegalMove, Prompt, Result, Together
 from tablewire.games.core.match import Match
+from tablewire.games.core.page_rules import history
 from tablewire.games.core.steps import towards
 from tablewire.games.core.turns import Acting, mover
 
@@ -58,7 +59,7 @@ class SeatPrompts:
             "text": rules.question(prompt.text),
             "ticket": self._ticket,
             "picked": entry.picks[-1] if entry and self._is_span_end(entry) else None,
-            "sketch": rules.sketch_aspect(self._seat),
+            "sketch": sketch_aspect(self._controller, self._seat),
             "back": bool(entry and entry.picks),
             "open": self._is_open(),
         }
@@ -126,7 +127,7 @@ class SeatPrompts:
 
     def _sketch(self, message: Message) -> None:
         """A stroke is not an answer, so the ticket stands."""
-        if not page_rules(self._controller).sketch_aspect(self._seat):
+        if not sketch_aspect(self._controller, self._seat):
             raise Refused("You cannot draw here now.")
         points = message.get("points")
         if not isinstance(points, list) or not all(map(_is_point, points)):
@@ -199,7 +200,10 @@ class SeatPrompts:
             raise Refused(_NO_CHOICE)
 
     def _typed_move(self, line: str, turn: Acting) -> str | None:
-        return page_rules(self._controller).typed_move(line) if isinstance(turn, Ask) else None
+        try:
+            return page_rules(self._controller).typed_move(line) if isinstance(turn, Ask) else None
+        except IllegalMove as refusal:
+            raise Refused(str(refusal)) from None
 
     def _guess(self, line: str, move: str) -> None:
         """One that names no move counts as the choice on offer, and looks just the same."""

@@ -1,8 +1,11 @@
 """What the pages of Trace and Switch say and ask beyond the toy's screen."""
 
+import re
+
 import pytest
 
 from support.captures import Recorded
+from support.package import ROOT
 from support.phones import Phones
 from tablewire.firmware_bridge.capture.comparison import ReplayComparison
 from tablewire.firmware_bridge.capture.replay import open_capture
@@ -96,3 +99,10 @@ def test_the_rules_on_a_page_are_for_a_phone(tmp_path):
     assert "Draw it there with a finger." in rules
     assert "in the air" not in rules
     assert "[" not in rules
+
+
+def test_no_display_imports_a_particular_game():
+    sources = [*ROOT.glob("firmware_bridge/ui/**/*.py"), *ROOT.glob("firmware_bridge/display/*.py")]
+    imports = re.compile(r"(?:from|import) tablewire\.games\.(?!core\b)")
+    assert sources
+    assert [each.name for each in sources if imports.search(each.read_text("utf-8"))] == []
