@@ -7,6 +7,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ class Difference(NamedTuple):
 
 
 # It compares each sample with the rest of them together.
-Test = Callable[[Sequence[Values]], list[Difference]]
+Test = Callable[[Sequence[Values]], Iterator[Difference]]
 
 
 def find_drift(stations: Mapping[str, FirstAttempts]) -> list[Drift]:
@@ -93,7 +94,7 @@ def _compare(
     measured: Measured | None, samples: Mapping[str, Values], comparisons: int
 ) -> list[Drift]:
     test: Test = fisher_test if measured is None else partial(rank_test, measured=measured)
-    centre: Callable[[Values], float] = np.mean if measured is None else np.median
+    centre: Callable[[Values], float] = np.mean if measured is None else _median
     differences = zip(samples, test(list(samples.values())), strict=True)
     apart = {
         name: each
@@ -104,10 +105,9 @@ def _compare(
     def is_outnumbered(name: str) -> bool:
         """One odd station pulls the pool away from every other, so ask them one at a time."""
         sign = math.copysign(1, apart[name].effect)
-        pairs = (test([samples[name], each])[0] for key, each in samples.items() if key != name)
-        return (
-            sum(p < PAIR_LEVEL and effect * sign >= 0.5 for p, effect in pairs) > len(samples) / 2
-        )
+        pairs = (next(test([samples[name], each])) for key, each in samples.items() if key != name)
+        votes = accumulate(p < PAIR_LEVEL and effect * sign >= 0.5 for p, effect in pairs)
+        return any(count > len(samples) / 2 for count in votes)
 
     def drift(p: float, name: str, against: str | None = None) -> Drift:
         others = [against] if against is not None else [key for key in samples if key != name]
@@ -122,11 +122,10 @@ def _compare(
     return [drift(apart[name].p, *sorted((name, furthest)))]
 
 
-def fisher_test(samples: Sequence[Values]) -> list[Difference]:
+def fisher_test(samples: Sequence[Values]) -> Iterator[Difference]:
     """Fisher's exact test of passes (1) and failures (0), with the smaller tail doubled."""
     counts = [(len(each), int(each.sum())) for each in samples]
     total, passed = map(sum, zip(*counts, strict=True))
-    differences = []
     for size, own in counts:
         lowest = max(0, size - (total - passed))
         k = np.arange(lowest, min(size, passed), dtype=float)
@@ -136,16 +135,15 @@ def fisher_test(samples: Sequence[Values]) -> list[Difference]:
         weights = np.exp(logs - logs.max())
         tail = min(weights[: own - lowest + 1].sum(), weights[own - lowest :].sum())
         gap = own / size - (passed - own) / (total - size)
-        differences.append(Difference(min(1, float(2 * tail / weights.sum())), gap / MIN_YIELD_GAP))
-    return differences
+        yield Difference(min(1, float(2 * tail / weights.sum())), gap / MIN_YIELD_GAP)
 
 
-def rank_test(samples: Sequence[Values], measured: Measured) -> list[Difference]:
+def rank_test(samples: Sequence[Values], measured: Measured) -> Iterator[Difference]:
     """The Mann-Whitney U test, by the normal approximation, corrected for ties and continuity."""
     values = np.concatenate(samples)
     _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
     ranks = (ties.cumsum() - (ties - 1) / 2)[places]
-    total, start, differences = len(values), 0, []
+    total, start = len(values), 0
     spread = (total + 1 - float((ties**3 - ties).sum()) / (total * (total - 1))) / 12
     for own in samples:
         end, pairs = start + len(own), len(own) * (total - len(own))
@@ -153,18 +151,23 @@ def rank_test(samples: Sequence[Values], measured: Measured) -> list[Difference]
         gap = abs(excess) - 0.5
         p = math.erfc(gap / math.sqrt(2 * pairs * spread)) if gap > 0 else 1.0
         effect = 2 * excess / pairs / MIN_CLIFFS_DELTA
-        if abs(effect) >= 0.5:  # a smaller one counts nowhere, and medians are slow
-            shift = _shift(own, np.delete(values, slice(start, end)), measured)
+        if abs(effect) >= 0.5:  # a smaller one counts nowhere
+            shift = _shift(own, np.concatenate((values[:start], values[end:])), measured)
             effect = math.copysign(min(abs(effect), shift), effect)
-        differences.append(Difference(p, effect))
+        yield Difference(p, effect)
         start = end
-    return differences
 
 
 def _shift(own: Values, others: Values, measured: Measured) -> float:
     """The distance between the medians, in multiples of the smallest that matters."""
-    reference = float(np.median(others))
-    shift = abs(float(np.median(own)) - reference)
+    reference = _median(others)
+    shift = abs(_median(own) - reference)
     low, high = (reference if end is None else end for end in (measured.low, measured.high))
     smallest = max(abs(high - low) * MIN_SHARE_OF_TOLERANCE, abs(reference) * MIN_RELATIVE_SHIFT)
     return shift and (shift / smallest if smallest else math.inf)
+
+
+def _median(values: Values) -> float:
+    """`np.median` has a fixed cost that dominates on hundreds of small samples."""
+    ordered, middle = np.sort(values), len(values) // 2
+    return float(ordered[middle] + ordered[~middle]) / 2

@@ -98,20 +98,29 @@ def add_records(
     query = _TESTS.format(f"= ANY(ARRAY({_SERIALS}))" if has_index else f"IN ({_SERIALS})")
     rows = db.execute(query, {"since": since, "simulated": simulated}, binary=True).fetchall()
     tests = list(map(_Test._make, sorted(rows)))
-    _add_attempts(activity, db, [t for t in _first_attempts(tests, find) if t.started >= since])
+    stopped = [each.id for each in tests if each.outcome not in ("pass", "fail")]
+    inconclusive = set(stopped) - _with_faults(db, find, stopped)
+    firsts: dict[tuple[str, bool], _Test] = {}
+    for test in tests:
+        if test.id not in inconclusive:
+            firsts.setdefault((trimmed(test.serial), test.simulated), test)
+    _add_attempts(activity, db, [each for each in firsts.values() if each.started >= since])
     latest = {(t.station, t.simulated): t for t in tests if t.started >= since}
     _add_sightings(activity, db, find, sorted(latest.values())[-MAX_STATIONS:])
 
 
-def _first_attempts(tests: list[_Test], find: FindIds) -> Iterable[_Test]:
-    """The tests are oldest first, and so is the result."""
-    stopped = find([each.id for each in tests if each.outcome not in ("pass", "fail")])
-    failed = {each.id for each in stopped if with_unfinished_repeat(each.verdict).is_conclusive}
-    firsts: dict[tuple[str, bool], _Test] = {}
-    for test in tests:
-        if test.outcome in ("pass", "fail") or test.id in failed:
-            firsts.setdefault((trimmed(test.serial), test.simulated), test)
-    return firsts.values()
+def _summaries(db: "Connection", ids: list[str]) -> dict[str, RecordSummary | None]:
+    query = "SELECT id, gist FROM tablewire_records WHERE id = ANY(%b)"
+    rows = db.execute(query, (ids,), binary=True).fetchall()
+    return {key: decode_summary(stored) for key, stored in rows}
+
+
+def _with_faults(db: "Connection", find: FindIds, stopped: list[str]) -> set[str]:
+    """Earlier releases' summaries, which have no length, omit a fault whose repeat was aborted."""
+    summaries = _summaries(db, stopped)
+    unsure = [key for key, each in summaries.items() if not each or each.length_s is None]
+    found = {each.id for each in find(unsure) if with_unfinished_repeat(each.verdict).is_conclusive}
+    return found | {key for key, each in summaries.items() if each and each.causes}
 
 
 def _add_attempts(activity: Activity, db: "Connection", firsts: list[_Test]) -> None:
@@ -119,11 +128,10 @@ def _add_attempts(activity: Activity, db: "Connection", firsts: list[_Test]) -> 
     for test in firsts:
         groups[(test.station, test.simulated), test.unit_file].append(test)
     sampled = [test.id for tests in groups.values() for test in tests[-SAMPLE_SIZE:]]
-    query = "SELECT id, gist FROM tablewire_records WHERE id = ANY(%b)"
-    stored = dict(db.execute(query, (sampled,), binary=True).fetchall())
+    summaries = _summaries(db, sampled)
     # A station whose unit file was edited has several groups for one product.
     for (station, _), tests in sorted(groups.items(), key=lambda group: group[1][-1]):
-        sample = list(filter(None, (decode_summary(stored[t.id]) for t in tests[-SAMPLE_SIZE:])))
+        sample = [each for test in tests[-SAMPLE_SIZE:] if (each := summaries[test.id])]
         product = sample[0].unit if sample else ""
         attempts = activity.attempts.setdefault((station, product), FirstAttempts())
         attempts.units += len(tests)
@@ -135,6 +143,8 @@ def _add_sightings(
     activity: Activity, db: "Connection", find: FindIds, latest: list[_Test]
 ) -> None:
     """Describe a station by its latest record, unless its heartbeat is about as recent."""
+    alive = {k for k, each in activity.sightings.items() if activity.now - each.seen < SILENT_AFTER}
+    latest = [each for each in latest if (each.station, each.simulated) not in alive]
     query = "SELECT id, received FROM tablewire_records WHERE id = ANY(%s)"
     received = dict(db.execute(query, ([each.id for each in latest],)).fetchall())
     records = {each.id: each for each in find(list(received))}

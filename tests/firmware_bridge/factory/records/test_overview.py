@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import psycopg
 import pytest
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from support.records import a_record
@@ -76,6 +77,19 @@ def test_yield_counts_each_units_first_attempt(server, overview):
     with psycopg.connect(server.url) as db:
         db.execute("DROP INDEX tablewire_by_trimmed_serial")
     assert columns(overview(), "units", "passed_first") == {"A": (3, 1), "B": (1, 1)}
+
+
+@pytest.mark.slow
+def test_an_earlier_releases_aborted_repeat_is_a_failure(server, overview):
+    failed = Measurement("moves", False, False, suspects=JAMMED)
+    first = StepResult("button", "press", "fail", 0, 1, (failed,), repeated=True)
+    verdict = Verdict("aborted", (first, StepResult("button", "press", "aborted")), (), 1)
+    add(server, record := at(9, "1", verdict=verdict), at(8, "1"))
+    version, unit, _, layout, values, *_ = msgpack.decode(to_row(record).gist)
+    with psycopg.connect(server.url) as db:
+        old = msgpack.encode([version, unit, [], layout, values])
+        db.execute("UPDATE tablewire_records SET gist = %s WHERE id = %s", (old, record.id))
+    assert columns(overview(), "units", "passed_first") == {"A": (1, 0)}
 
 
 @pytest.mark.slow
