@@ -51,6 +51,14 @@ def test_the_hands_act_only_when_asked(practise):
     assert practise(BUTTON, Trainee(PERFORM)).outcome == "pass"
 
 
+def test_a_quick_click_is_not_a_hold(practise):
+    hold = {"type": "hold", "part": "it", "handle": 0}
+    down, up = ({"type": "practice-input", "input": {**hold, "down": x}} for x in (True, False))
+    verdict = practise(BUTTON, Trainee(down, up))
+    failed = [each.name for step in verdict.steps for each in step.measurements if not each.passed]
+    assert failed == ["openings while held"]
+
+
 def test_a_page_can_neither_see_nor_clear_a_fault(practise):
     clear = {"type": "practice-input", "input": {"type": "fault", "spec": "it:open", "on": False}}
     trainee = Trainee(clear, PERFORM)
