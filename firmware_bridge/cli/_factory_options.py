@@ -15,10 +15,13 @@ from tablewire.firmware_bridge.factory.provisioning.root import Root
 from tablewire.firmware_bridge.factory.provisioning.state_files import LineOptions
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.testing import MAX_CHARS, clean_label
-from tablewire.firmware_bridge.factory.translation import LANGUAGES, Translator
+from tablewire.firmware_bridge.factory.translation import LANGUAGES, Translator, find_language
 from tablewire.firmware_bridge.util.text_files import read_piped_line, read_text
 
 _MAX_BYTES = 4096
+_LANGUAGE_HELP = (
+    f"The operator's language: {', '.join(LANGUAGES)}. All but en are machine-translated."
+)
 
 
 def label(ctx: click.Context, param: click.Parameter, given: str) -> str:
@@ -59,7 +62,7 @@ language_option = click.option(
     envvar="TABLEWIRE_LANGUAGE",
     show_envvar=True,
     callback=lambda ctx, param, given: Translator(given),
-    help=f"The operator's language: {', '.join(LANGUAGES)}. All but en are machine-translated.",
+    help=f"{_LANGUAGE_HELP} A .po file of your own works too.",
 )
 
 
@@ -100,12 +103,27 @@ def line_options(command: Callable[..., None]) -> Callable[..., None]:
         help="Each unit adds its board's number to this. Default: the host's name.",
     )
     @operator_option
+    @click.option(
+        "--language",
+        metavar="CODE",
+        default="en",
+        callback=lambda ctx, param, given: find_language(given),
+        help=_LANGUAGE_HELP,
+    )
     @wraps(command)
     def with_line(
-        root: Root, database_file: str | None, lot: str, station: str, operator: str, **others: Any
+        root: Root,
+        database_file: str | None,
+        lot: str,
+        station: str,
+        operator: str,
+        language: str,
+        **others: Any,
     ) -> None:
         url = "" if database_file is None else _url_in(database_file, root)
-        line = LineOptions(database=url, lot=lot, station=station, operator=operator)
+        line = LineOptions(
+            database=url, lot=lot, station=station, operator=operator, language=language
+        )
         command(root=root, line=line, **others)
 
     return with_line

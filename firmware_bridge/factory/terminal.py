@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import msgspec
+from msgspec.structs import replace
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.messages import tr
@@ -10,6 +11,7 @@ from tablewire.drivers.core.results import StepResult
 from tablewire.drivers.core.steps import Question, Step
 from tablewire.firmware_bridge.factory.console import say, step_line
 from tablewire.firmware_bridge.factory.records.codec import stored_step
+from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunner
 from tablewire.firmware_bridge.util.output import print_json
 from tablewire.firmware_bridge.util.stdin import read_in_background
@@ -22,15 +24,16 @@ _ENDED = tr("The operator's input ended.")
 class ConsoleReporter(Operator):
     """Prints each step's result, and answers nothing."""
 
-    def __init__(self, as_json: bool = False) -> None:
-        self._as_json = as_json
+    def __init__(self, as_json: bool = False, translate: Translator | None = None) -> None:
+        self._as_json = as_json  # whose lines stay in English
+        self._translate = translate or Translator()
 
     def end(self, run: PlanRunner, result: StepResult) -> None:
         if self._as_json:
             fields = msgspec.to_builtins(msgspec.structs.asdict(stored_step(result)))
             print_json({"type": "step", **fields})
         else:
-            say(step_line(result))
+            say(step_line(replace(result, name=self._translate(result.name))))
 
 
 class TerminalOperator(ConsoleReporter):
@@ -40,8 +43,10 @@ class TerminalOperator(ConsoleReporter):
     a stray Enter or scan answers nothing.
     """
 
-    def __init__(self, lines: Iterable[str], as_json: bool = False) -> None:
-        super().__init__(as_json)
+    def __init__(
+        self, lines: Iterable[str], as_json: bool = False, translate: Translator | None = None
+    ) -> None:
+        super().__init__(as_json, translate)
         self._run: PlanRunner | None = None
         self._asked: Instruction | Question | None = None
         self._ended = False
@@ -61,8 +66,15 @@ class TerminalOperator(ConsoleReporter):
             line = {"part": part, "text": request.text, "choices": choices, "waits": waits}
             print_json({"type": kind, **line})
         else:
-            how = "/".join(choices) or ("type it" if isinstance(request, Question) else "Enter")
-            say(f"> {request.text}" + f" [{how}]" * waits, bold=True)
+            how = "/".join(map(self._label, choices)) or self._translate(
+                tr("type it") if isinstance(request, Question) else "Enter"
+            )
+            say(f"> {self._translate(request.text)}" + f" [{how}]" * waits, bold=True)
+
+    def _label(self, choice: str) -> str:
+        """The English stays, since any keyboard can type it."""
+        translated = self._translate(choice)
+        return choice if translated == choice else f"{choice} ({translated})"
 
     def _read(self, lines: Iterable[str]) -> None:
         for line in lines:
@@ -79,7 +91,7 @@ class TerminalOperator(ConsoleReporter):
             return
         answer = _parse_answer(asked, line) if isinstance(asked, Question) else ""
         if answer is None:
-            say("That is not an answer. Try again.", err=True)
+            say(self._translate(tr("That is not an answer. Try again.")), err=True)
         else:
             self._asked = None
             run.answer(answer)

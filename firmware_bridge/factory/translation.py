@@ -40,8 +40,7 @@ def find_language(given: str) -> str:
     if same_base and not (base == "zh" and _TRADITIONAL_CHINESE.intersection(variants)):
         return same_base[0]
     raise InputError(
-        f"There is no catalogue for the language {given!r}. Choose one of "
-        f"{', '.join(LANGUAGES)}, or give the path of a .po file."
+        f"There is no catalogue for the language {given!r}. Choose one of {', '.join(LANGUAGES)}."
     )
 
 
@@ -107,13 +106,7 @@ class Translator:
             return str(text)
         if isinstance(text, Message):
             return self._format(text.template, text.values)
-        # What a measurement found may be a list of clauses.
-        for separator in "; ", ", ":
-            if len(clauses := text.split(separator)) > 1 and not self._look_up(text):
-                translated = [self._recognise(each) or "" for each in clauses]
-                if all(translated):
-                    return separator.join(translated)
-        return self._recognise(text) or text
+        return self._look_up(text) or self._recognise_clauses(text) or self._recognise(text) or text
 
     def findings(self, verdict: Verdict) -> tuple[Finding, ...]:
         """Translate the findings of a live or a stored verdict."""
@@ -167,14 +160,14 @@ class Translator:
             if isinstance(value, Message):
                 translated[name] = self(value)
             elif name.endswith(_NESTED):
-                translated[name] = self._recognise_list(str(value)) or str(value)
+                translated[name] = self._recognise_list(str(value)) or self(str(value))
         return (self._look_up(template) or template).format(**translated)
 
     def _recognise(self, text: str) -> str | None:
         """Translate English whose template is lost, or return None if no template fits."""
-        if "{" not in text and (found := self._look_up(text)):
+        if found := self._look_up(text):
             return found
-        if "{" not in text and (found := self._look_up(text[:1].upper() + text[1:])):
+        if found := self._look_up(text[:1].upper() + text[1:]):
             return found[:1].lower() + found[1:]  # a choice, as what a measurement found
         for template, parts in self._fixed if len(text) <= _MAX_MATCHED_CHARS else ():
             if all(each in text for each in parts) and (match := _regex(template).fullmatch(text)):
@@ -184,6 +177,14 @@ class Translator:
                 }
                 if all(values.values()):
                     return (self._look_up(template) or template).format(**values)
+        return None
+
+    def _recognise_clauses(self, text: str) -> str | None:
+        """A driver's hint may be several sentences, and what a measurement found a list."""
+        for separator, joint in (r"(?<=\.) ", " "), ("; ", "; "), (", ", ", "):
+            clauses = [self._recognise(each) or "" for each in re.split(separator, text)]
+            if len(clauses) > 1 and all(clauses):
+                return joint.join(clauses)
         return None
 
     def _recognise_list(self, text: str) -> str | None:

@@ -17,6 +17,8 @@ SWEEPING_POLLS = 30
 MAX_HANDSHAKE_MS = (
     300  # a request can start a board that is at its prompt, but it must compile first
 )
+# The HAL is below `tr`, so its commonest error gets into the catalogues from here.
+tr("No serial port matches {port}: plug the device in.", port="")
 
 
 def checks(part: Bridge) -> Iterable[Step]:

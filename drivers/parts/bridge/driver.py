@@ -41,7 +41,7 @@ GAP_US = 100_000  # at most one `Gap` in this time
 RUN_MAIN = b"\x03\x02\x04"  # at MicroPython's prompt: clear the line, leave raw mode, restart
 
 _KEPT_SPACINGS = 125  # a second of a light pen's sweeps
-_COPY = "Copy this release's hardware/pico/main.py to the Pico."
+_COPY = tr("Copy this release's hardware/pico/main.py to the Pico.")
 _COPY_STEPS = (
     "In a clone of tablewire, run `pip install mpremote` "
     "and `mpremote cp hardware/pico/main.py :main.py + reset`. "
@@ -164,7 +164,7 @@ class BridgeHost(Host, Repairable, SelfTimed):
         self._unanswered_us: int | None = None  # the first request since the board was last heard
         self._gap_us: int | None = None
         self._interrupted = False
-        self._absent = "not connected"
+        self._absent = str(tr("{part} is not connected.", part=self._part))
 
     @cached_property
     def connection(self) -> Connection:
@@ -217,7 +217,7 @@ class BridgeHost(Host, Repairable, SelfTimed):
         if not self._port and not self._open():
             self._timer.after(REOPEN_US)
         elif self._unanswered_us is not None and now_us - self._unanswered_us >= SILENT_US:
-            self._drop_for_firmware(f"{self._part} does not answer.", "Plug it in again.")
+            self._drop_for_firmware(f"{self._part} does not answer.", tr("Plug it in again."))
             self._write(RUN_MAIN)
             self._timer.after(BOOT_US)
         else:
@@ -234,13 +234,13 @@ class BridgeHost(Host, Repairable, SelfTimed):
         except HardwareError as error:
             if isinstance(error, PlatformError):
                 self.platform_error = error
-            self._drop(f"{self._part} is {self._absent}.", f"{error}.")
+            self._drop(self._absent, f"{error}.")
         return self._port is not None
 
     def _lose(self, cause: str) -> None:
-        self._port, self._absent = None, "lost"
+        self._port, self._absent = None, str(tr("{part} is lost.", part=self._part))
         hint = f"{cause}. Check its USB cable, and that no other program reads the port."
-        self._drop(str(tr("{part} is lost.", part=self._part)), hint)
+        self._drop(self._absent, hint)
         self._timer.after(REOPEN_US)
 
     def _ask(self, now_us: int) -> None:
@@ -292,7 +292,11 @@ class BridgeHost(Host, Repairable, SelfTimed):
                 hint = "Check the pins and timing of the parts on it in the unit file."
                 self._drop(f"{self._part} refuses its settings.", hint)
             case OtherVersion(version):
-                hint = f"It speaks protocol {version}, and tablewire {VERSION}."
+                hint = tr(
+                    "It speaks protocol {theirs}, and tablewire {ours}.",
+                    theirs=version,
+                    ours=VERSION,
+                )
                 self._drop_for_firmware(
                     str(tr("{part} has the wrong firmware.", part=self._part)), hint
                 )

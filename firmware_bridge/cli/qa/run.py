@@ -103,7 +103,11 @@ def command(
             record = test_unit(
                 described,
                 Job(serial, lot, station, operator, len(history.attempts) + 1, journal),
-                operators=[ConsoleReporter(as_json) if sim else TerminalOperator(lines, as_json)],
+                operators=[
+                    ConsoleReporter(as_json, translate)
+                    if sim
+                    else TerminalOperator(lines, as_json, translate)
+                ],
                 sim=sim,
                 seed=seed or 0,
                 faults=faults,

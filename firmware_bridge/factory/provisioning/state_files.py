@@ -23,6 +23,7 @@ class LineOptions(msgspec.Struct, frozen=True, kw_only=True):
     lot: str = ""
     station: str = ""
     operator: str = ""
+    language: str = "en"
 
 
 class Identity(msgspec.Struct, frozen=True, kw_only=True):

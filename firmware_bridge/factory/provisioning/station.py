@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 
+from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.results import QaRecord
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.unit import Unit
@@ -17,7 +18,7 @@ from tablewire.firmware_bridge.factory.provisioning.state_files import Identity
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.journal import has_journals
 from tablewire.firmware_bridge.factory.station.barcodes import BarcodeCard
-from tablewire.firmware_bridge.factory.station.oled_view import OledView, idle_text
+from tablewire.firmware_bridge.factory.station.oled_view import Card, OledView, idle_card
 from tablewire.firmware_bridge.factory.station.picture import picture_of
 from tablewire.firmware_bridge.factory.station.station import Station, StationOptions
 from tablewire.firmware_bridge.factory.station.terminal import Printer, read_input
@@ -43,11 +44,15 @@ class BootStation:
         self._faults = faults
         self._speed = speed
         self._to_stderr = to_stderr
-        self._oled = OledView(unit)
+        self._translate = Translator()
+        with suppress(TablewireError, OSError):  # `run` says what is wrong with the file
+            self._translate = Translator(state_files.read_line(root).language)
+        self._oled = OledView(unit, self._translate)
         self._line = state_files.LineOptions()
         self._wake = threading.Event()
         self._ended = threading.Event()  # the input
-        self._last_notice = self._shown = ""
+        self._last_notice = ""
+        self._shown: Card | None = None
 
     def run(self, lines: Iterable[str]) -> None:
         """Run until the input ends, so that the last message stays on the displays."""
@@ -73,7 +78,7 @@ class BootStation:
 
     def _listen(self, station: Station, lines: Iterable[str]) -> None:
         picture = picture_of(self._unit, build_twin(self._unit, 0, self._faults))
-        Printer(station, picture, Translator(), self._to_stderr, ships=True)
+        Printer(station, picture, self._translate, self._to_stderr, ships=True)
         station.observers.append(lambda view: self._wake.set())
 
         def on_end() -> None:
@@ -99,32 +104,38 @@ class BootStation:
 
     def _between_tests(self, view: StationView, records: Records) -> None:
         waiting = self._upload(records)
-        words, notice, passed = idle_text(view), "", None
+        card, notice, passed = idle_card(view, self._translate), None, None
         try:
             passed = shipping.check_shippable(self._root, self._unit)
             if waiting:
-                notice = f"WAIT {passed.serial}\nPassed, but not ready to pack.\n{waiting}"
+                head = tr("WAIT {serial}", serial=passed.serial)
+                text = self._lines(head, tr("Passed, but not ready to pack."), waiting)
+                notice = Card(text, "wait", passed.serial)
             else:
                 self.shipped = shipping.ship(self._root, self._unit)
         except (TablewireError, OSError) as error:
             if passed or view.outcome == "pass":
-                notice = f"NOT SHIPPED\n{error}"
+                notice = Card(self._lines(tr("NOT SHIPPED"), str(error)), "warning", view.serial)
             elif waiting:
-                notice = f"{words.splitlines()[0]}\nIts record is still on the card. {waiting}"
-        if notice != self._last_notice and notice:
-            say(f"\n{notice}", fg="yellow", bold=True, err=self._to_stderr)
-        self._last_notice = notice
+                why = tr("Its record is still on the card. {why_text}", why_text=waiting)
+                notice = card._replace(text=f"{card.text.splitlines()[0]}\n{self._translate(why)}")
+        if notice and notice.text != self._last_notice:
+            say(f"\n{notice.text}", fg="yellow", bold=True, err=self._to_stderr)
+        self._last_notice = notice.text if notice else ""
         if not self.shipped:
             self._show(
-                notice if notice and view.outcome in (None, "pass") and not view.ask else words
+                notice if notice and view.outcome in (None, "pass") and not view.ask else card
             )
+
+    def _lines(self, *texts: str) -> str:
+        return "\n".join(map(self._translate, texts))
 
     def _upload(self, records: Records) -> str:
         """Upload the records. Return why any remain, or an empty string."""
         try:
             if not self._line.database:
                 upload.upload_records(self._root)
-            return (records.last_error or "Sending the record.") if records.unsent() else ""
+            return (records.last_error or tr("Sending the record.")) if records.unsent() else ""
         except TablewireError as error:
             return str(error)
 
@@ -137,7 +148,7 @@ class BootStation:
 
     def _test(self, job: Job, operators: Sequence[Operator]) -> QaRecord:
         self._oled.close()
-        self._shown = self._last_notice = ""
+        self._shown, self._last_notice = None, ""
         shipping.require_own_serial(self._root, job.serial)
         return test_unit(
             self._unit,
@@ -150,12 +161,14 @@ class BootStation:
         )
 
     def _announce(self, identity: Identity) -> None:
-        words = f"SHIPPED {identity.serial}\nUnplug it and pack it."
-        mark = "  SIMULATED" * self._root.rehearsal
+        words = self._lines(
+            tr("SHIPPED {serial}", serial=identity.serial), tr("Unplug it and pack it.")
+        )
+        mark = f"  {self._translate(tr('SIMULATED'))}" * self._root.rehearsal
         say(f"\n{words}{mark}", fg="green", bold=True, err=self._to_stderr)
-        self._show(words)
+        self._show(Card(words, "box", identity.serial))
 
-    def _show(self, words: str) -> None:
-        if words != self._shown and not self._root.rehearsal:
-            self._shown = words
-            self._oled.show(words)
+    def _show(self, card: Card) -> None:
+        if card != self._shown and not self._root.rehearsal:
+            self._shown = card
+            self._oled.show(card)

@@ -4,6 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+from tablewire.drivers.core.messages import tr
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.provisioning import state_files
 from tablewire.firmware_bridge.factory.provisioning.root import Root
@@ -70,5 +71,5 @@ def erase_line(root: Root) -> None:
 
 def _stick(root: Root) -> Path:
     if not root.rehearsal and not os.path.ismount(root.path(STICK)):
-        raise TablewireError("Plug in the USB stick named RECORDS.")
+        raise TablewireError(tr("Plug in the USB stick named RECORDS."))
     return root.path(STICK)
