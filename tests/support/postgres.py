@@ -22,13 +22,17 @@ class Postgres:
         self.url = f"postgresql://line@/postgres?host={folder}&port=5432"
         self._control("initdb", "-o", "-U line -A trust -E UTF8 --locale=C --no-sync")
 
+    @property
+    def is_running(self):
+        return Path(self._folder, "data", "postmaster.pid").exists()
+
     def start(self):
         options = f"-c listen_addresses='' -p 5432 -k {self._folder}"
         self._control("start", "-l", f"{self._folder}/log", "-o", options)
 
     def crash(self):
         """Every process quits at once with nothing saved, so the next start is a recovery."""
-        if Path(self._folder, "data", "postmaster.pid").exists():
+        if self.is_running:
             self._control("stop", "-m", "immediate")
 
     def _control(self, *words):

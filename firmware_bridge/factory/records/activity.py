@@ -146,7 +146,7 @@ def _add_sightings(
     alive = {k for k, each in activity.sightings.items() if activity.now - each.seen < SILENT_AFTER}
     latest = [each for each in latest if (each.station, each.simulated) not in alive]
     query = "SELECT id, received FROM tablewire_records WHERE id = ANY(%s)"
-    received = dict(db.execute(query, ([each.id for each in latest],)).fetchall())
+    received: dict[str, datetime] = dict(db.execute(query, ([t.id for t in latest],)).fetchall())
     records = {each.id: each for each in find(list(received))}
     for test in latest:
         seen, status = received[test.id], StationStatus(test.station, "", test.simulated)

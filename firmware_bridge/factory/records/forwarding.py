@@ -93,7 +93,7 @@ class Forwarder:
         """Until a status has been reported, this only checks the connection."""
         try:
             status = self._status
-            heartbeat = status and Heartbeat(status, self._local.count_unsent(), stopped)
+            heartbeat = Heartbeat(status, self._local.count_unsent(), stopped) if status else None
             call_with_timeout(HEARTBEAT_TIMEOUT_S, partial(self._shared.check_in, heartbeat))
             self.connection_error = ""
         except TablewireError as error:

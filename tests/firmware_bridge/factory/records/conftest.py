@@ -9,15 +9,18 @@ from support.postgres import Postgres
 @pytest.fixture(scope="session")
 def cluster():
     with tempfile.TemporaryDirectory() as folder:  # tmp_path can be too long for a socket
-        yield Postgres(folder)
+        postgres = Postgres(folder)
+        try:
+            yield postgres
+        finally:
+            postgres.crash()
 
 
 @pytest.fixture
 def server(cluster):
-    cluster.start()
-    try:
-        with psycopg.connect(cluster.url) as db:
-            db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-        yield cluster
-    finally:
-        cluster.crash()
+    """A running server with an empty database. A test may leave it crashed."""
+    if not cluster.is_running:
+        cluster.start()
+    with psycopg.connect(cluster.url) as db:
+        db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return cluster

@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +11,6 @@ import pytest
 
 import support.records
 from support.commands import Commands
-from support.postgres import Postgres
 from support.records import a_record
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.rows import Filter
@@ -32,23 +30,6 @@ while not select.select([sys.stdin], [], [], 0.25)[0]:
     print(record.id, flush=True)
 records.close()
 """
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    with tempfile.TemporaryDirectory() as folder:  # tmp_path can be too long for a socket
-        yield Postgres(folder)
-
-
-@pytest.fixture
-def server(cluster):
-    cluster.start()
-    try:
-        with psycopg.connect(cluster.url) as db:
-            db.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-        yield cluster
-    finally:
-        cluster.crash()
 
 
 def found(folder, url=None, **filters):
