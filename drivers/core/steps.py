@@ -371,6 +371,16 @@ def beside(probe: Probe) -> Iterator[tuple[PinLead, PinLead]]:
         yield from ((own, other) for own, other in (pair, pair[::-1]) if own.part == probe.part)
 
 
+def suspect_swap(probe: Probe, own: PinLead, other: PinLead) -> Suspect:
+    cause = tr_cause(
+        "pin.swapped_with_neighbour",
+        "{one_text} is swapped with {other_text}.",
+        one_text=other,
+        other_text=own,
+    )
+    return probe.suspect(cause, other.part)
+
+
 def quiz(ask: Callable[[], Steps], failures: tuple[str, ...]) -> Steps:
     """`yield from` it for the right answer and the one given, which differ if the part failed.
 

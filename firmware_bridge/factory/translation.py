@@ -23,7 +23,8 @@ LANGUAGES = {"en": "English", "es": "Español", "zh_CN": "简体中文"}  # each
 CATALOGUES = Path(__file__).with_name("catalogues")
 _TRADITIONAL_CHINESE = {"hant", "tw", "hk", "mo"}
 _NESTED = "_text"  # ends the name of a value that is translated too
-_NAMES = r"[^ ]+(?:, [^ ]+)*"  # any other value: a name, a number or a list of them
+# Any other value: a number, a name such as tile9b or Loves Me, or a list of them.
+_NAMES = r"[^ ]+(?:(?:(?<=,) |(?<!,) (?=[A-Z0-9]))[^ ]+)*"
 _SEPARATOR = re.compile(r"(, |; | and | or )")
 _CONJUNCTIONS = {" and ": tr(" and "), " or ": tr(" or ")}
 _MAX_MATCHED_CHARS = 400  # no built-in text is longer, and matching a long one is slow

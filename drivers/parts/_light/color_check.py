@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from tablewire import Color, Probe, Question, Steps, tr
 
-COLORS = {
+COLORS: dict[str, Color] = {
     tr("red"): Color((128, 0, 0)),
     tr("green"): Color((0, 128, 0)),
     tr("blue"): Color((0, 0, 128)),

@@ -5,7 +5,7 @@ from functools import partial
 from tablewire import Probe, Question, Step, Steps, tr, tr_cause
 
 _LEDS = tr_cause("segments.led_dead", "One of its LEDs is dead, or has a bad joint.")
-_FAILURES = {
+_FAILURES: dict[str, str | list[str]] = {
     tr("dark"): tr_cause(
         "segments.no_power", "Its LEDs have no power, or are not soldered to the board."
     ),

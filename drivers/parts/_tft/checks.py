@@ -22,7 +22,7 @@ _CHOICES = (
     tr("Blue, bottom right"),
     BAD_PICTURE,
 )
-_FAILURES = {
+_FAILURES: dict[str, list[str]] = {
     BAD_PICTURE: [
         tr_cause(
             "tft.blank", "If it is blank or blinks, check its supply, its wires and its ribbon."

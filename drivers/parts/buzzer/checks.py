@@ -15,6 +15,7 @@ from tablewire.drivers.core.steps import (
     Steps,
     beside,
     quiz,
+    suspect_swap,
 )
 from tablewire.drivers.parts.buzzer import COUNTS, ENDLESS, NONE, BuzzerPart
 from tablewire.drivers.parts.buzzer.driver import Buzzer
@@ -53,15 +54,7 @@ def _swaps(probe: Probe) -> Iterator[Suspect]:
     """A swap with the next pin silences the buzzer and leaves that pin open, so it is one fault."""
     for own, other in beside(probe):
         if _stayed_open(probe, other):
-            yield probe.suspect(
-                tr_cause(
-                    "pin.swapped_with_neighbour",
-                    "{one_text} is swapped with {other_text}.",
-                    one_text=other,
-                    other_text=own,
-                ),
-                other.part,
-            )
+            yield suspect_swap(probe, own, other)
 
 
 def _stayed_open(probe: Probe, end: PinLead) -> bool:

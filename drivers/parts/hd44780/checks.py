@@ -8,7 +8,7 @@ from tablewire import Probe, Question, Step, Steps, tr, tr_cause
 from . import Hd44780
 
 _WIRES = tr_cause("hd44780.wire_fault", "One of its wires is open, shorted or swapped.")
-_FAILURES = {
+_FAILURES: dict[str, list[str]] = {
     tr("blank"): [
         tr_cause("hd44780.blank", "Its contrast is not set, or it has no power."),
         _WIRES,

@@ -8,7 +8,7 @@ from tablewire.drivers.core.events import Click, Press
 from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import OUTPUT_USES
 from tablewire.drivers.core.results import Suspect
-from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, beside
+from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, beside, suspect_swap
 from tablewire.drivers.parts.knob import Knob
 
 CLICKS = 3  # in a row, which a false start the wrong way does not reach
@@ -87,15 +87,7 @@ def _crossed(probe: Probe, other: str, counted: bool) -> list[Suspect]:
 def _swaps(probe: Probe, contact: str) -> list[Suspect]:
     """Outputs on the pins next to a contact's. A swap with a switch would have pressed it."""
     return [
-        probe.suspect(
-            tr_cause(
-                "pin.swapped_with_neighbour",
-                "{one_text} is swapped with {other_text}.",
-                one_text=other,
-                other_text=own,
-            ),
-            other.part,
-        )
+        suspect_swap(probe, own, other)
         for own, other in beside(probe)
         if own.name == contact and other.claim.use in OUTPUT_USES
     ]

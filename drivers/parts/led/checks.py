@@ -15,7 +15,7 @@ _COLORS: dict[str, str] = {
     tr("blue"): tr("is blue"),
     tr("white"): tr("is white"),
 }
-_FAILURES = {
+_FAILURES: dict[str, str] = {
     tr("It stays off"): tr_cause(
         "led.dead", "It is broken, missing or reversed, or its wire is open."
     ),

@@ -268,7 +268,7 @@ def _why_weak(diode: str, share: float) -> list[str]:
                 diode=diode,
             )
         ]
-    causes = [
+    causes: list[str] = [
         tr_cause(
             "light_pen.diode_dead", "Diode {diode} is dead, reversed or unsoldered.", diode=diode
         ),

@@ -116,6 +116,7 @@ def test_unknown_text_stays_as_it_is(chinese, text):
     [
         ("row 1 and column 2 are joined", "la fila 1 y la columna 2 están unidas"),
         ("a reads as b, c reads as d", "a se lee como b, c se lee como d"),
+        ("reads Loves Me Loves Me", "lee Loves Me Loves Me"),
         ("it stays off", "sigue apagado"),
         (
             "A short joins led's wire (GPIO4) to knob's a (GPIO5).",
