@@ -59,16 +59,16 @@ def command(*words: str) -> str:
     return subprocess.check_output([sys.executable, "-m", "tablewire", *words], text=True)
 
 
-def measure(title: str, units: int, folder: str, *words: str) -> tuple[int, bytes]:
-    """Of the whole command, in a process of its own. Gives its count of lines, and the last."""
+def measure(title: str, units: int, folder: str, *words: str) -> bytes:
+    """Of the whole command, in a process of its own. Gives its last line."""
     words = sys.executable, "-m", __name__, "qa", *words, "--simulated", "--data-dir", folder
-    start_s, lines, last = time.perf_counter(), 0, b""
+    start_s, last = time.perf_counter(), b""
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         for line in process.stdout:
-            lines, last = lines + 1, line
+            last = line
         cpu_and_peak = process.stderr.read().decode().splitlines()[-2:]
     print_row(title, units, f"{time.perf_counter() - start_s:.1f} s", *cpu_and_peak)
-    return lines, last
+    return last
 
 
 def run(quick: bool) -> bool:
@@ -79,13 +79,17 @@ def run(quick: bool) -> bool:
             records.add_many(tests_of(units, runs))
         print_head("Command", "Units", "Time", "CPU time", "Peak resident memory")
         out = str(Path(folder, "report.html"))
-        _, line = measure("report", units, folder, "report", "--json", "--out", out)
+        line = measure("report", units, folder, "report", "--json", "--out", out)
         right = [json.loads(line)["units"] == units]
-        for form in "csv", "junit", "openhtf":
+        for form in "csv", "csv-tests", "junit", "openhtf":
             for count in exported:
                 until = (START + UNIT_EVERY * count).isoformat()
-                words = "export", "--format", form, "--until", until
-                right.append(measure(f"export {form}", count, folder, *words)[0] >= count)
+                file = Path(folder, "export")
+                words = "export", "--format", form, "--until", until, "--out", str(file)
+                measure(f"export {form}", count, folder, *words)
+                with file.open("rb") as lines:
+                    right.append(sum(1 for _ in lines) >= count)
+                file.unlink()
     return all(right)
 
 
