@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import msgspec
-from msgspec.structs import replace
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.messages import tr
@@ -19,6 +18,14 @@ from tablewire.firmware_bridge.util.text import plain
 
 _MAX_CHARS = 200
 _ENDED = tr("The operator's input ended.")
+_STATUSES = {
+    "pass": tr("passed"),
+    "fail": tr("failed"),
+    "not run": tr("not run"),
+    "aborted": tr("aborted"),
+    "timeout": tr("timed out"),
+    "error": tr("error"),
+}
 
 
 class ConsoleReporter(Operator):
@@ -32,8 +39,11 @@ class ConsoleReporter(Operator):
         if self._as_json:
             fields = msgspec.to_builtins(msgspec.structs.asdict(stored_step(result)))
             print_json({"type": "step", **fields})
+        elif self._translate.language == "en":
+            say(step_line(result))
         else:
-            say(step_line(replace(result, name=self._translate(result.name))))
+            status = self._translate(_STATUSES[result.status])
+            say(" ".join(filter(None, (status, result.part, self._translate(result.name)))))
 
 
 class TerminalOperator(ConsoleReporter):

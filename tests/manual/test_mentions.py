@@ -31,7 +31,7 @@ def sources():
 
 @cache
 def strings(pattern=r"(?<!from )tablewire[^.]"):
-    """The strings of the files that match, with X for whatever an f-string fills in."""
+    """The strings of the files that match, with X for whatever an f-string or `tr` fills in."""
     matching = filter(re.compile(pattern).search, sources())
     return [text for source in matching for text in _strings(ast.parse(source))]
 
@@ -39,6 +39,9 @@ def strings(pattern=r"(?<!from )tablewire[^.]"):
 def _strings(node):
     if isinstance(node, ast.JoinedStr):
         return ["".join(e.value if isinstance(e, ast.Constant) else "X" for e in node.values)]
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "tr_cause"):
+        texts = [text for child in ast.iter_child_nodes(node) for text in _strings(child)]
+        return [re.sub(r"\{\w+\}", "X", text) for text in texts]
     if isinstance(node, ast.Constant):
         return [node.value] if isinstance(node.value, str) else []
     return [text for child in ast.iter_child_nodes(node) for text in _strings(child)]
