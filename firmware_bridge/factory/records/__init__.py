@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tablewire.drivers.core.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.forwarding import Forwarder, call_with_timeout
@@ -12,6 +14,7 @@ from tablewire.firmware_bridge.factory.records.journal import abandoned_tests
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.repairs import Repair, in_effect
 from tablewire.firmware_bridge.factory.records.rows import Filter, Warn, log_warning
+from tablewire.firmware_bridge.factory.records.summary import with_unfinished_repeat
 
 LOOK_UP_S = 1
 
@@ -72,7 +75,10 @@ class Records:
                     entries += call_with_timeout(LOOK_UP_S, lambda: shared.repair_entries(wanted))
         except TablewireError as failure:
             error = str(failure)
-        tests = oldest_first(found, own)
+        tests = tuple(
+            replace(each, verdict=with_unfinished_repeat(each.verdict))
+            for each in oldest_first(found, own)
+        )
         repairs = tuple(in_effect(entries))
         return UnitHistory(tests, frozenset(each.record for each in repairs), error, repairs)
 

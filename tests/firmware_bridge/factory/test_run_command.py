@@ -60,10 +60,11 @@ def test_a_pass_is_recorded_with_who_what_and_the_limits(cli, run):
     assert bounce.high == json.loads(record.unit_file)["parts"]["button"]["max_bounce_ms"]
 
 
-def test_a_retest_keeps_the_earlier_record_and_warns_only_after_a_pass(cli, run):
+def test_a_retest_keeps_the_earlier_record_and_says_what_it_found(cli, run):
     last = cli.json(*run, "--sim", "--fault", "button:open", status=1)[-1]
     assert last["findings"][0]["suspects"][0]["where"] == "GPIO17"
-    assert cli(*run, "--sim").stderr == ""
+    assert last["attempt"] == 1
+    assert cli(*run, "--sim").stderr == "Warning: Failed before: button. Attempt 2\n"
     assert "0042 has already passed" in cli(*run, "--sim").stderr
     assert [each.verdict.outcome for each in kept(cli)] == ["fail", "pass", "pass"]
 

@@ -30,19 +30,24 @@ def is_closed(probe):
 
 
 def shows_its_code(probe):
-    probe.expect("shows", (yield Question("Type the code.")) == "K7")
+    probe.expect("shows", (yield Question("Type the code.", pattern="[A-Z][0-9]")) == "K7")
 
 
 class Line:
     def __init__(self, unit, records):
-        self.records, self.step, self.opened = records, is_lit, threading.Event()
+        self.unit, self.records = unit, records
+        self.step, self.opened = is_lit, threading.Event()
         self.opened.set()
+        self.start()
+
+    def start(self, **options):
         self.station = station.Station(
-            unit,
-            lambda serial, faces: testing.test_unit(unit, serial, operators=faces, sim=True),
-            records,
-            simulated=True,
+            self.unit,
+            lambda job, faces: testing.test_unit(self.unit, job, operators=faces, sim=True),
+            self.records,
+            station.StationOptions("bench", simulated=True, **options),
         )
+        return self.station.view
 
     def try_twin(self, unit, seed, faults, operators, **_):
         self.opened.wait()
@@ -76,8 +81,8 @@ def line(tmp_path, monkeypatch):
     with closing(Records(tmp_path)) as records:
         made = Line(load_unit(str(tmp_path / "pair.toml")), records)
         monkeypatch.setattr(testing, "try_twin", made.try_twin)
-        with closing(made.station):
-            yield made
+        yield made
+        made.station.close()
 
 
 def test_a_scan_leads_to_the_question_with_its_part_and_then_to_a_recorded_pass(line):
@@ -98,7 +103,7 @@ def test_a_failed_step_is_repeated_once_and_then_names_the_repair(line):
 
 
 @pytest.mark.parametrize(
-    ("step", "stray"), [(is_lit, "Y2"), (is_closed, "A2"), (shows_its_code, "A1")]
+    ("step", "stray"), [(is_lit, "Y2"), (is_closed, "A2"), (shows_its_code, "A22")]
 )
 def test_a_serial_scanned_during_a_test_is_no_answer(line, monkeypatch, step, stray):
     monkeypatch.setattr(station, "_SAME_SCAN_S", 1000)
@@ -106,7 +111,92 @@ def test_a_serial_scanned_during_a_test_is_no_answer(line, monkeypatch, step, st
     asked = line.enter("A1").ask
     view = line.enter(stray, "")  # a scanner that ends with both CR and LF
     assert (view.serial, view.ask) == ("A1", asked)
-    assert "ignored" in view.notice
+    assert view.ignored.startswith(f"{stray} was ignored, because A1 was being tested.")
+
+
+def test_the_notice_of_an_ignored_scan_stays_until_the_next_unit_but_that_of_a_typo_does_not(line):
+    assert line.enter("A1", "x").notice
+    done = line.enter("A2", "y")
+    assert done.outcome == "pass"
+    assert "ignored" not in done.notice
+    assert "A2" in done.ignored
+    assert not line.enter("A2").ignored
+
+
+def test_a_line_that_was_begun_in_a_test_starts_no_other(line):
+    line.enter("A1", "y")
+    line.station.enter("3A2", None, begun_in_test=True)
+    assert (line.station.view.serial, line.station.view.phase) == ("A1", "done")
+    assert "3A2 was ignored" in line.station.view.ignored
+
+
+def test_a_retest_says_what_failed_before_and_stops_at_the_limit(line):
+    line.start(max_attempts=2)
+    assert line.enter("A1", "n", "g").attempt == 1
+    view = line.enter("A1")
+    assert (view.phase, view.history) == ("testing", "Failed before: left. Attempt 2")
+    view = line.enter("n", "g", "A1")
+    assert (view.phase, view.outcome) == ("ready", None)
+    assert "Send it to repair" in view.notice
+    assert [each.attempt for each in line.records.find(simulated=True)] == [1, 2]
+
+
+@pytest.mark.parametrize(("answers", "attempt"), [((), 1), (("n",), 2), (("n", "r"), 2)])
+def test_an_abort_does_not_undo_a_failed_step(line, answers, attempt):
+    line.enter("A1", *answers)
+    line.station.abort()
+    wait_until(lambda: line.station.view.outcome == "aborted")
+    assert line.enter("A1", "y").attempt == attempt
+    shift = line.station.shift
+    assert (shift.tests, shift.units, shift.passed_first) == (2, 1, attempt == 1)
+
+
+def test_the_steps_show_their_status_as_it_changes(line):
+    assert [each.status for each in line.enter("A1").rows] == ["running"]
+    (row,) = line.enter("n").rows
+    assert (row.status, str(row.measurements[0])) == ("fail", "is lit: no")
+    assert [each.status for each in line.enter("r", "y").rows] == ["pass"]
+
+
+def test_a_new_operator_and_lot_apply_from_the_next_test_and_start_a_new_shift(line):
+    line.enter("A1", "y", "A2")
+    line.station.set_labels("B7", "L2")
+    line.enter("y", "A3", "y")
+    labels = [(each.operator, each.lot) for each in line.records.find(simulated=True)]
+    assert labels == [("", ""), ("", ""), ("B7", "L2")]
+    assert line.station.shift.tests == 1
+
+
+def test_a_restart_keeps_the_shift_and_the_recent_units(line):
+    line.enter("A1", "y", "A2", "n", "g", "A2", "y")
+    assert line.start().phase == "ready"
+    shift = line.station.shift
+    assert (shift.tests, shift.units, shift.passed_first) == (3, 2, 1)
+    assert [each.serial for each in shift.recent] == ["A2", "A2", "A1"]
+
+
+def test_only_a_test_whose_process_is_gone_is_recorded_as_interrupted(line, tmp_path):
+    line.enter("A1", "n")
+    (journal,) = tmp_path.glob("*.journal")
+    wait_until(lambda: journal.read_bytes().count(b"\n") == 2)
+    assert line.records.recover_interrupted() == []
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / journal.name).write_bytes(journal.read_bytes() + b'{"id": "torn')
+    with closing(Records(tmp_path / "other")) as records:
+        (killed,) = records.recover_interrupted()
+        assert records.recover_interrupted() == []
+    assert (killed.verdict.outcome, killed.verdict.suspects) == ("aborted", ["left"])
+
+
+def test_a_journal_that_outlives_its_finished_record_changes_nothing(line, tmp_path):
+    line.enter("A1")
+    (journal,) = tmp_path.glob("*.journal")
+    begun = journal.read_bytes()
+    line.enter("y")
+    journal.write_bytes(begun)
+    assert line.start().phase == "ready"
+    assert line.outcomes() == ["pass"]
+    assert not journal.exists()
 
 
 def test_enter_confirms_and_a_code_is_typed(line, monkeypatch):
@@ -158,21 +248,21 @@ def test_a_pass_that_cannot_be_saved_is_shown_as_an_error(line, mocker):
 
 def test_three_different_units_that_fail_alike_put_the_fixture_in_doubt_until_one_passes(line):
     for serial in "A1", "A1", "A1", "A2":
-        assert not line.enter(serial, "n", "g").fixture
+        assert not line.enter(serial, "n", "g").line.fixture
     assert (
         "3 units in a row failed the same way at left (GPIO22)"
-        in line.enter("A3", "n", "g").fixture
+        in line.enter("A3", "n", "g").line.fixture
     )
-    assert line.enter("A4").fixture
-    assert not line.enter("y").fixture
+    assert line.enter("A4").line.fixture
+    assert not line.enter("y").line.fixture
 
 
 def test_the_count_of_unsent_records_follows_the_outbox(line, mocker):
     unsent = mocker.patch.object(line.records, "unsent", return_value=4)
-    assert line.enter("A1", "y").unsent == 4
+    assert line.enter("A1", "y").line.unsent == 4
     unsent.return_value = 0
-    line.station.count_unsent()
-    assert line.station.view.unsent == 0
+    line.station.poll_records()
+    assert line.station.view.line.unsent == 0
 
 
 def test_a_count_is_its_own_key_and_like_words_are_numbered():

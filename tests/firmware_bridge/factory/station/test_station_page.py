@@ -29,9 +29,9 @@ def pair(tmp_path):
 
 
 @contextmanager
-def opened(browser, running):
+def opened(browser, running, **options):
     errors = []
-    with browser.new_context() as context:
+    with browser.new_context(**options) as context:
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(running.url)
@@ -85,14 +85,111 @@ def test_a_question_outlives_the_server_and_takes_a_key_but_no_scan(browser, tmp
         running.restart_server()
         expect(page.locator("#link")).to_be_visible()
         expect(page.locator("#link")).to_be_hidden()
-        scan(page, "3001")
-        expect(page.locator("#notice")).to_contain_text("ignored")
+        page.keyboard.type("3001", delay=300)
+        page.keyboard.press("Enter")
+        expect(page.locator("#ignored")).to_contain_text("3001 was ignored, because A1")
         expect(page.locator("#text")).to_have_text("How many beeps?")
-        page.keyboard.press("3")
+        scan(page, "3")
         expect(page.locator("#verdict")).to_contain_text("PASS")
 
+        expect(page.locator("#ignored")).to_contain_text("3001")
         scan(page, "A2")
         expect(page.locator("#abort")).to_be_visible()
         page.keyboard.press("Escape")
         expect(page.locator("#verdict")).to_contain_text("ABORTED")
         assert recorded(running.data_dir) == [("A1", "pass"), ("A2", "aborted")]
+
+
+def passed(page, serial):
+    expect(page.locator("#serial")).to_have_text(serial)
+    expect(page.locator("#verdict")).to_contain_text("PASS")
+
+
+def test_no_key_of_a_serial_is_a_command_however_and_whenever_it_is_typed(browser, pair):
+    with page_station(*pair, "--speed", 3) as running, opened(browser, running) as page:
+        scan(page, "A1")
+        passed(page, "A1")
+        for serial in "SN1", "R2":
+            scan(page, "A1")
+            expect(page.locator("#text")).to_contain_text("already passed")
+            page.keyboard.type(serial, delay=400)
+            page.keyboard.press("Enter")
+            passed(page, serial)
+
+        scan(page, "A3")
+        page.wait_for_selector("[data-phase=testing]")
+        page.keyboard.type("SN")
+        passed(page, "A3")
+        scan(page, "4")
+        expect(page.locator("#ignored")).to_contain_text("SN4 was ignored, because A3")
+        assert [serial for serial, _ in recorded(running.data_dir)] == ["A1", "SN1", "R2", "A3"]
+
+        page.keyboard.type("S")
+        page.wait_for_timeout(600)
+        page.evaluate("[...'A55'].forEach((key) => document.execCommand('insertText', false, key))")
+        page.keyboard.press("Enter")
+        expect(page.locator("#notice")).to_contain_text("before the scan, which gave SA55")
+        expect(page.locator("#verdict")).to_be_hidden()
+
+
+def test_a_lost_database_and_then_a_killed_station_are_both_shown(browser, pair, tmp_path):
+    words = *pair, "--database", f"postgresql:///line?host={tmp_path}"
+    with page_station(*words, "--speed", 0.01) as running, opened(browser, running) as page:
+        expect(page.locator("#unchecked")).to_contain_text("Cannot use the shared database")
+        scan(page, "A1")
+        expect(page.locator("#steps li").first).to_be_visible()
+        running.process.kill()
+        running.process.wait()
+        expect(page.locator("#link")).to_contain_text("no link")
+        running.start()
+        page.goto(running.url)
+        expect(page.locator("#verdict")).to_contain_text("INTERRUPTED")
+        expect(page.locator("#serial")).to_have_text("A1")
+        assert recorded(running.data_dir) == [("A1", "aborted")]
+
+
+WATCH_SOUND_AND_PRINTER = """
+window.pitches = [];
+const set = AudioParam.prototype.setValueAtTime;
+AudioParam.prototype.setValueAtTime = function (hz, s) { pitches.push(hz); set.call(this, hz, s) };
+window.print = () => { window.printed = document.querySelector("#ticket").textContent };
+0
+"""
+
+
+def test_a_shift_with_five_faults_needs_no_mouse(browser):
+    faults = [f"--fault=tile{n}a:open" for n in range(1, 10, 2)]
+    words = "--unit", "watch-your-step", "--sim", "--speed", 1000, *faults
+    laptop = {"width": 1366, "height": 768}
+    with page_station(*words) as running, opened(browser, running, viewport=laptop) as page:
+        page.evaluate(WATCH_SOUND_AND_PRINTER)
+        page.keyboard.press("F4")
+        scan(page, "<b>7")
+        scan(page, "L2")
+        expect(page.locator("#labels")).to_have_text("Operator: <b>7 · Lot: L2")
+        scan(page, "W1")
+        expect(page.locator("#verdict")).to_contain_text("FAIL")
+        expect(page.locator("#yield")).to_have_text("0% (0/1)")
+        expect(page.locator("#steps [data-status=fail]")).to_have_count(5)
+        expect(page.locator("#steps")).to_contain_text("ms (at most 18)")
+        assert page.evaluate("pitches[0]") == 220
+
+        last_line = page.locator("#repairs p").last
+        expect(last_line).to_be_in_viewport(ratio=0.9)
+        page.set_viewport_size({"width": 800, "height": 480})
+        expect(page.locator("#more")).to_be_visible()
+        page.keyboard.press("PageDown")
+        page.keyboard.press("PageDown")
+        expect(last_line).to_be_in_viewport(ratio=0.9)
+        expect(page.locator("#serial")).to_be_in_viewport()
+
+        scan(page, "W1")
+        expect(page.locator("#history")).to_contain_text("tile9a. Attempt 2")
+        page.keyboard.press("Escape")
+        expect(page.locator("#recent button")).to_have_count(2)
+        for attempt in "21":
+            page.keyboard.press("F3")
+            expect(page.locator("#record")).to_contain_text(f"Attempt{attempt}")
+        page.keyboard.press("F8")
+        ticket = wait_until(lambda: page.evaluate("window.printed"))
+        assert all(each in ticket for each in ("FAIL W1", "L2", "Repair tile9a (far.GPA6)"))

@@ -1,5 +1,6 @@
 """`qa station` on a pipe and in a terminal."""
 
+import json
 import os
 import subprocess
 import sys
@@ -22,7 +23,8 @@ def station(tmp_path):
 
 def test_piped_serials_are_each_another_unit_however_the_lines_end(cli, station):
     lines = cli.json(*station, "--lot", "L7", typed="\ufeff001\r\n\n002\t003")
-    assert lines == [{"serial": f"00{n}", "outcome": "pass", "suspects": []} for n in (1, 2, 3)]
+    passed = {"outcome": "pass", "suspects": [], "attempt": 1}
+    assert lines == [{"serial": f"00{n}", **passed} for n in (1, 2, 3)]
     with closing(Records(cli.data_dir)) as records:
         found = [each for each in records.find(simulated=True) if each.lot == "L7"]
     assert len({each.verdict.length_s for each in found}) == 3
@@ -55,6 +57,20 @@ def test_a_bad_unit_that_comes_back_is_repaired_and_leaves_the_list(cli, station
     assert recorded(cli.data_dir) == [("A1", "fail"), ("A2", "fail"), ("A1", "pass")]
     assert "Tests: 3 (2 fail, 1 pass).\nTo repair, or to test again:\n  A2  FAIL" in result.stderr
     assert "A1  FAIL" not in result.stderr
+
+
+def test_a_reject_cannot_be_scanned_until_it_passes(cli, station):
+    result = cli(*station, "--fault", "left:open", "--max-attempts", 2, "--json", typed="A1\n" * 3)
+    assert [json.loads(each)["attempt"] for each in result.stdout.splitlines()] == [1, 2]
+    assert "Failed before: left. Attempt 2" in result.stderr
+    assert "A1 was not tested. Send it to repair." in result.stderr
+    assert result.exit_code == 2
+
+
+def test_the_station_says_when_duplicates_are_not_checked(cli, station, tmp_path):
+    assert "No shared database" in cli(*station, typed="").stdout
+    result = cli(*station, "--database", f"postgresql:///line?host={tmp_path}", typed="A1\n")
+    assert "not being checked. Cannot use the shared database" in result.stdout
 
 
 def test_a_serial_that_has_passed_is_skipped_unless_the_next_line_says_retest(cli, station):
