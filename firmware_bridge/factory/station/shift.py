@@ -19,8 +19,10 @@ class Shift:
 
     def __init__(self) -> None:
         self.recent = deque[QaRecord](maxlen=MAX_RECENT)  # of earlier shifts too, newest first
+        self.tests = self.units = self.passed_first = 0  # a unit counts by its first attempt
         self._operator = ""
-        self._reset()
+        self._cycles_s: list[float] = []
+        self._last_start: datetime | None = None
 
     def note(self, record: QaRecord) -> None:
         self.recent.appendleft(record)
@@ -36,18 +38,13 @@ class Shift:
 
     def continue_with(self, operator: str, now: datetime) -> None:
         if operator != self._operator or (self._last_start and now - self._last_start > MAX_BREAK):
-            self._operator = operator
-            self._reset()
+            self.tests = self.units = self.passed_first = 0
+            self._operator, self._cycles_s, self._last_start = operator, [], None
 
     @property
     def cycle_s(self) -> float | None:
         """The median time from one test's start to the next, which a short break does not move."""
         return statistics.median(self._cycles_s) if self._cycles_s else None
-
-    def _reset(self) -> None:
-        self.tests = self.units = self.passed_first = 0  # a unit counts by its first attempt
-        self._cycles_s: list[float] = []
-        self._last_start: datetime | None = None
 
 
 class FixtureMonitor:
