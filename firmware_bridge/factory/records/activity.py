@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
 
 from tablewire.drivers.core.results import QaRecord
 from tablewire.firmware_bridge.factory.records.heartbeats import (
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 
 DEFAULT_PERIOD = timedelta(hours=8)
 MAX_STATIONS = 60  # on a line of cloned cards, every unit is a station
-SAMPLE_SIZE = 100
+SAMPLE_SIZE = 50  # about the fewest at which the smallest drift that matters is significant
 
 StationKey = tuple[str, bool]  # its name, and whether it is simulated
 FindIds = Callable[[list[str]], Iterable[QaRecord]]
@@ -55,7 +58,9 @@ class Activity:
     attempts: dict[tuple[StationKey, str], FirstAttempts] = field(default_factory=dict)
 
 
-class _Test(NamedTuple):
+class _Test(Struct, order=True, gc=False):
+    """There are thousands, which the garbage collector would otherwise keep visiting."""
+
     started: str
     id: str
     serial: str
@@ -66,7 +71,7 @@ class _Test(NamedTuple):
 
 
 # Every test of each unit that was tested in the period.
-_TESTS = f"""SELECT {", ".join(_Test._fields)} FROM tablewire_records
+_TESTS = f"""SELECT {", ".join(_Test.__struct_fields__)} FROM tablewire_records
     WHERE (NOT simulated OR %(simulated)s) AND {TRIMMED_SQL} {{}}"""
 _SERIALS = f"SELECT {TRIMMED_SQL} FROM tablewire_records WHERE started >= %(since)s"
 _HEARTBEATS = """SELECT seen, unsent, stopped, station, unit, simulated, operator, lot, serial
@@ -97,7 +102,7 @@ def add_records(
     # An array makes the planner use the index, but would be searched for each row without one.
     query = _TESTS.format(f"= ANY(ARRAY({_SERIALS}))" if has_index else f"IN ({_SERIALS})")
     rows = db.execute(query, {"since": since, "simulated": simulated}, binary=True).fetchall()
-    tests = list(map(_Test._make, sorted(rows)))
+    tests = sorted(starmap(_Test, rows))
     stopped = [each.id for each in tests if each.outcome not in ("pass", "fail")]
     inconclusive = set(stopped) - _with_faults(db, find, stopped)
     firsts: dict[tuple[str, bool], _Test] = {}
