@@ -10,8 +10,8 @@ import click
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._options import data_dir_option, json_option
 from tablewire.firmware_bridge.factory.records.file_transfer import (
-    REPAIR_SUFFIX,
     files_in,
+    is_repair,
     read_record,
     read_repair,
 )
@@ -34,8 +34,8 @@ def command(paths: tuple[Path, ...], as_json: bool, data_dir: Path) -> None:
       tablewire qa take /media/me/RECORDS
     """
     files = list(files_in(paths))
-    repairs = [file for file in files if file.name.endswith(REPAIR_SUFFIX)]
-    records = [file for file in files if not file.name.endswith(REPAIR_SUFFIX)]
+    repairs = [file for file in files if is_repair(file)]
+    records = [file for file in files if not is_repair(file)]
     refusals: list[str] = []
     with closing(LocalRecords(data_dir)) as local:
         before = local.count(Filter())

@@ -32,6 +32,8 @@ from tablewire.firmware_bridge.util.text_files import read_text
 SUFFIX = ".qa.json"
 REPAIR_SUFFIX = ".repair.json"  # the first release takes only `SUFFIX` from a folder
 DAMAGED_SUFFIX = ".qa.damaged"
+# A copy may be named "0042.qa (1).json" or "0042.QA.JSON", and macOS adds a ._ twin to each file.
+_NAME = re.compile(r"[^.].*\.(qa|repair)(?:[ (_-][^.]*)?\.json", re.IGNORECASE)
 _MAX_BYTES = 20_000_000
 
 
@@ -102,11 +104,15 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
-        # macOS adds a ._ twin to each file.
-        elif found := sorted([*path.glob(f"[!.]*{SUFFIX}"), *path.glob(f"[!.]*{REPAIR_SUFFIX}")]):
+        elif found := sorted(each for each in path.glob("*") if _NAME.fullmatch(each.name)):
             yield from found
         else:
             raise InputError(f"{path} has no *{SUFFIX} file. Give the folder that records went to.")
+
+
+def is_repair(path: Path) -> bool:
+    found = _NAME.fullmatch(path.name)
+    return found is not None and found[1].lower() == "repair"
 
 
 def read_record(path: Path) -> QaRecord:

@@ -79,6 +79,17 @@ class RepairBench:
     def record(self, shown: str, parts: Sequence[str], note: str = "") -> list[Repair]:
         """Record all of the parts or none, and return the new entries."""
         unit, note = self._unit(shown), _clean_note(note)
+        # The unit may have been tested again while its last failure stayed on show.
+        tests = _failures(self.records.history(unit.serial, simulated=self.simulated))
+        if unit.test.id in [each.id for each in tests[:-1]]:
+            self.scan(unit.serial)
+            raise InputError(
+                tr(
+                    "Nothing was recorded, because {serial} has failed again. "
+                    "Check its new findings.",
+                    serial=unit.serial,
+                )
+            )
         for part in parts:
             _check_part(unit, part)
         added = [repair_of(unit.test, part, note, self.repairer) for part in dict.fromkeys(parts)]

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.results import Measurement, QaRecord, Verdict
 from tablewire.firmware_bridge.factory.console import (
@@ -149,7 +151,7 @@ class StationFeed(Feed):
             "history": view.history,
             "ignored": view.ignored,
             "fixture": line.fixture,
-            "unchecked": view.database_error and duplicates_unchecked(view.database_error),
+            "unchecked": _unchecked(view),
             "send_error": line.send_error,
             "progress": tr("Step {step} of {steps}", step=view.step, steps=view.steps),
             "unsent_text": tr("{count} unsent", count=line.unsent),
@@ -189,6 +191,10 @@ class StationFeed(Feed):
         }
 
     def _measurement(self, measurement: Measurement) -> Message:
+        value = measurement.value
+        if measurement.passed and isinstance(value, float):  # one that failed keeps every digit
+            short = float(f"{value:.4g}") if abs(value) < 1 else round(value, 3)
+            measurement = replace(measurement, value=short)
         return {"text": self.translate.measurement(measurement), "passed": measurement.passed}
 
     def _shift(self) -> Message:
@@ -222,6 +228,14 @@ class StationFeed(Feed):
     def _repairs(self, verdict: Verdict | None) -> list[list[str]]:
         findings = self.translate.findings(verdict) if verdict else ()
         return [repair_advice(each, self.translate) for each in findings]
+
+
+def _unchecked(view: StationView) -> str:
+    if error := view.line.database_error:
+        return duplicates_unchecked(error)
+    return view.lookup_error and tr(
+        "{serial} was not checked against the other stations' records.", serial=view.serial
+    )
 
 
 def _shown(measurements: Iterable[Measurement]) -> list[Measurement]:

@@ -262,8 +262,8 @@ class Station(Operator):
         if len(text) > 1 and text != self.view.serial:
             with suppress(InputError):
                 ignored = tr(
-                    "{other} was ignored, because {serial} was being tested. "
-                    "If {other} is a unit, scan it again.",
+                    "{other} was ignored: it is not an answer, and {serial} was being tested. "
+                    "If it is a unit, scan it again.",
                     other=clean_serial(text, self._unit),
                     serial=self.view.serial,
                 )

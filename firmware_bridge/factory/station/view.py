@@ -59,10 +59,6 @@ class StationView(Struct, frozen=True):
     def findings(self) -> tuple[Finding, ...]:
         return self.verdict.findings if self.verdict else ()
 
-    @property
-    def database_error(self) -> str:
-        return self.lookup_error or self.line.database_error
-
 
 def rows_of(verdict: Verdict) -> tuple[StepRow, ...]:
     counted = (each for each in verdict.steps if not each.repeated)

@@ -2,7 +2,7 @@
 // a serial number is ever a command.
 
 const PAUSE_MS = 500; // no scanner stops for this long within a code
-const SCANNER_KEY_MS = 30; // nobody types several keys in a row this fast
+const SCANNER_KEY_MS = 60; // on average; nobody types a serial number this fast
 const MIN_SCAN_KEYS = 3;
 
 // Whether a scan was added to keys that were already in the field.
@@ -10,7 +10,8 @@ function isMixed(timesMs) {
   const gaps = timesMs.slice(1).map((ms, at) => ms - timesMs[at]);
   const pause = gaps.findLastIndex((gap) => gap >= PAUSE_MS);
   const after = gaps.slice(pause + 1);
-  return pause >= 0 && after.length + 1 >= MIN_SCAN_KEYS && after.every((gap) => gap < SCANNER_KEY_MS);
+  const tookMs = timesMs.at(-1) - timesMs[pause + 1];
+  return pause >= 0 && after.length + 1 >= MIN_SCAN_KEYS && tookMs < after.length * SCANNER_KEY_MS;
 }
 
 // `onLine` gets the line, and what `context` returned when its first key came.

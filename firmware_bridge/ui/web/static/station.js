@@ -232,11 +232,13 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+// A scanner ends with Enter or Tab, so neither may save: a unit's scan would become the operator.
 settings.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing) return;
+  if (event.key === "F4") saveSettings();
+  else if (event.key !== "Enter" || event.isComposing) return;
+  else $(event.target === $("#operator") ? "#lot" : "#operator").select();
   event.preventDefault();
-  if (event.target === $("#operator")) $("#lot").select(); // a badge is scanned, and then a lot
-  else saveSettings();
+  event.stopPropagation();
 });
 
 entry.addEventListener("blur", () => setTimeout(() => settings.open || entry.focus()));

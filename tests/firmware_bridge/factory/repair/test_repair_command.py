@@ -91,3 +91,24 @@ def test_an_answer_about_another_test_is_refused(tmp_path):
         with pytest.raises(InputError, match="another unit was scanned"):
             bench.enter("+1", first.id)
     assert repaired(tmp_path) == []
+
+
+def test_an_entry_is_refused_if_the_unit_has_failed_again_since_its_scan(cli):
+    store(cli.data_dir, first := a_failure())
+    with closing(Records(cli.data_dir)) as records:
+        bench = RepairBench(records, "", simulated=False)
+        bench.scan("0042")
+        records.add(second := a_failure(started=LATER))
+        with pytest.raises(InputError, match="has failed again"):
+            bench.enter("+1", first.id)
+        assert [each.record for each in bench.enter("+1", second.id)] == [second.id]
+
+
+def test_files_that_a_copy_has_renamed_are_taken_in(cli, tmp_path):
+    store(cli.data_dir, a_failure())
+    cli(*REPAIR, "--serial", "0042", "--found", "button")
+    (stick := tmp_path / "stick").mkdir()
+    cli("qa", "send", "--to", stick)
+    for file in list(stick.iterdir()):
+        file.rename(stick / file.name.upper().replace(".JSON", " (1).JSON"))
+    assert cli.json("qa", "take", stick) == [{"taken": 0, "known": 2}]

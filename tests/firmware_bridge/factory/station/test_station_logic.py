@@ -111,7 +111,7 @@ def test_a_serial_scanned_during_a_test_is_no_answer(line, monkeypatch, step, st
     asked = line.enter("A1").ask
     view = line.enter(stray, "")  # a scanner that ends with both CR and LF
     assert (view.serial, view.ask) == ("A1", asked)
-    assert view.ignored.startswith(f"{stray} was ignored, because A1 was being tested.")
+    assert view.ignored.startswith(f"{stray} was ignored: it is not an answer, and A1 was being")
 
 
 def test_the_notice_of_an_ignored_scan_stays_until_the_next_unit_but_that_of_a_typo_does_not(line):

@@ -87,7 +87,9 @@ def test_a_question_outlives_the_server_and_takes_a_key_but_no_scan(browser, tmp
         expect(page.locator("#link")).to_be_hidden()
         page.keyboard.type("3001", delay=300)
         page.keyboard.press("Enter")
-        expect(page.locator("#ignored")).to_contain_text("3001 was ignored, because A1")
+        expect(page.locator("#ignored")).to_contain_text(
+            "3001 was ignored: it is not an answer, and A1"
+        )
         expect(page.locator("#text")).to_have_text("How many beeps?")
         scan(page, "3")
         expect(page.locator("#verdict")).to_contain_text("PASS")
@@ -121,7 +123,9 @@ def test_no_key_of_a_serial_is_a_command_however_and_whenever_it_is_typed(browse
         page.keyboard.type("SN")
         passed(page, "A3")
         scan(page, "4")
-        expect(page.locator("#ignored")).to_contain_text("SN4 was ignored, because A3")
+        expect(page.locator("#ignored")).to_contain_text(
+            "SN4 was ignored: it is not an answer, and A3"
+        )
         assert [serial for serial, _ in recorded(running.data_dir)] == ["A1", "SN1", "R2", "A3"]
 
         page.keyboard.type("S")
@@ -166,6 +170,8 @@ def test_a_shift_with_five_faults_needs_no_mouse(browser):
         page.keyboard.press("F4")
         scan(page, "<b>7")
         scan(page, "L2")
+        expect(page.locator("#settings")).to_be_visible()
+        page.keyboard.press("F4")
         expect(page.locator("#labels")).to_have_text("Operator: <b>7 · Lot: L2")
         scan(page, "W1")
         expect(page.locator("#verdict")).to_contain_text("FAIL")
