@@ -25,7 +25,7 @@ from msgspec.structs import replace
 
 from benchmarks._report import print_head, print_row, spread_ms
 from benchmarks.records import UNIT, measure, tests_of
-from tablewire.drivers.core.results import QaRecord, StepResult
+from tablewire.drivers.core.qa.results import QaRecord, StepResult
 from tablewire.firmware_bridge.factory.overview.text import terminal_lines
 from tablewire.firmware_bridge.factory.overview.view import overview_of
 from tablewire.firmware_bridge.factory.records import Records

@@ -20,7 +20,7 @@ from msgspec.structs import replace
 
 from benchmarks._report import peak_resident_mb, print_head, print_row
 from tablewire import __version__
-from tablewire.drivers.core.results import QaRecord, Verdict
+from tablewire.drivers.core.qa.results import QaRecord, Verdict
 from tablewire.firmware_bridge.cli import tablewire
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.records import Records

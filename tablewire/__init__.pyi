@@ -26,7 +26,6 @@ from .drivers.core.events import (
     Trouble as Trouble,
 )
 from .drivers.core.font import text_columns as text_columns
-from .drivers.core.messages import tr as tr, tr_cause as tr_cause
 from .drivers.core.part import (
     AddressClaim as AddressClaim,
     Component as Component,
@@ -42,6 +41,13 @@ from .drivers.core.part import (
     Use as Use,
 )
 from .drivers.core.polled_switches import PolledSwitches as PolledSwitches
+from .drivers.core.qa.messages import tr as tr, tr_cause as tr_cause
+from .drivers.core.qa.steps import (
+    Probe as Probe,
+    Question as Question,
+    Step as Step,
+    Steps as Steps,
+)
 from .drivers.core.sim_controls import (
     Face as Face,
     Handle as Handle,
@@ -53,7 +59,6 @@ from .drivers.core.sim_controls import (
     Slider as Slider,
 )
 from .drivers.core.stable_keys import stored_as as stored_as
-from .drivers.core.steps import Probe as Probe, Question as Question, Step as Step, Steps as Steps
 from .drivers.core.toy import Toy as Toy
 from .drivers.core.unit import Unit as Unit
 from .drivers.hal.interfaces import BusError as BusError, OutputPin as OutputPin, PwmPin as PwmPin

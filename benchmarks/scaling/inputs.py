@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from benchmarks._support import support
 from benchmarks.records import record_of
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.firmware_bridge.cli import tablewire
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.config.show import as_object

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from tablewire.drivers.core.driver import Driver, bus_fault
 from tablewire.drivers.core.events import PartFault, Recovered
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.hal.interfaces import BusError
 from tablewire.errors import HardwareError
 

@@ -15,9 +15,9 @@ from typing import Any, TypeVar, get_type_hints, overload
 import msgspec
 
 from tablewire.drivers.core.color import Color
+from tablewire.drivers.core.diagnostics.suggestions import closest, suggest
+from tablewire.drivers.core.diagnostics.wording import describe_type, quote
 from tablewire.drivers.core.loop import Loop
-from tablewire.drivers.core.suggestions import closest, suggest
-from tablewire.drivers.core.wording import describe_type, quote
 from tablewire.errors import InputError, TablewireError
 
 F = TypeVar("F", bound=Callable[..., Any])

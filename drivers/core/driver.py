@@ -10,7 +10,7 @@ from tablewire.drivers.core.commands import command
 from tablewire.drivers.core.debounce import SwitchSensor
 from tablewire.drivers.core.events import Emit, PartFault, Recovered
 from tablewire.drivers.core.loop import Loop
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.sweeps import Scan, Sweep
 from tablewire.drivers.hal.interfaces import BusError, BusTimeout, OutputPin, Pull, PwmPin
 

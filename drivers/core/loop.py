@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any, TypeVarTuple
 
 from tablewire.drivers.core import shutdown
-from tablewire.drivers.core.hangs import StepTracker
+from tablewire.drivers.core.diagnostics.hangs import StepTracker
 from tablewire.drivers.hal.clock import FollowingClock
 from tablewire.drivers.hal.interfaces import Clock
 

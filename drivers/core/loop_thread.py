@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Self
 
 from tablewire.drivers.core import shutdown
+from tablewire.drivers.core.diagnostics.plugin_errors import exit_as_error
 from tablewire.drivers.core.loop import Loop
-from tablewire.drivers.core.plugin_errors import exit_as_error
 
 OnFailure = Callable[[Exception], None]
 

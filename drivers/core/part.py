@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from tablewire.drivers.core.calibration import Action, Procedure
     from tablewire.drivers.core.driver import Driver
     from tablewire.drivers.core.events import Emit
+    from tablewire.drivers.core.qa.steps import Step
     from tablewire.drivers.core.sensors import Sample
-    from tablewire.drivers.core.steps import Step
     from tablewire.drivers.core.toy import Toy
     from tablewire.drivers.core.unit import Unit
     from tablewire.drivers.hal.sounds import Output

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Part, Pin, PinClaim
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.unit import Unit
 
 _ODD = "3V3 2 3 4 GND 17 27 22 3V3 10 9 11 GND 0 5 6 13 19 26 GND"

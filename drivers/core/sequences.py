@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tablewire.drivers.core.commands import ToyClosed, checked_arguments, find_command
+from tablewire.drivers.core.diagnostics.suggestions import suggest
+from tablewire.drivers.core.diagnostics.wording import quote
 from tablewire.drivers.core.part import driver_class
-from tablewire.drivers.core.suggestions import suggest
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
-from tablewire.drivers.core.wording import quote
 from tablewire.errors import InputError, TablewireError
 
 MAX_STEPS, MAX_LENGTH, MAX_WAIT_S = 200, 1000, 3600

@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tablewire.drivers.core.hangs import plugin_place_on
-from tablewire.drivers.core.plugin_errors import exit_as_error
+from tablewire.drivers.core.diagnostics.hangs import plugin_place_on
+from tablewire.drivers.core.diagnostics.plugin_errors import exit_as_error
 
 CLOSE_TIMEOUT_S = 2.0
 _PACKAGE = Path(__file__).parents[2]

@@ -9,6 +9,8 @@ from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.core.calibration import Uncalibrated
 from tablewire.drivers.core.commands import CommandQueue, PartCommands
 from tablewire.drivers.core.debounce import SWITCH_RULES
+from tablewire.drivers.core.diagnostics.hangs import StepTracker
+from tablewire.drivers.core.diagnostics.suggestions import suggest
 from tablewire.drivers.core.driver import (
     DUTY_HZ,
     AnalogInput,
@@ -20,7 +22,6 @@ from tablewire.drivers.core.driver import (
     VoiceDriver,
 )
 from tablewire.drivers.core.events import ActiveFaults, Emit, Event, Gap, PartFault
-from tablewire.drivers.core.hangs import StepTracker
 from tablewire.drivers.core.header import Header
 from tablewire.drivers.core.loop import Loop, Task, Timer, TimerStep
 from tablewire.drivers.core.loop_thread import LoopThread, OnFailure
@@ -29,7 +30,6 @@ from tablewire.drivers.core.peripherals import hardware_pwm_pins, sound_of, spi_
 from tablewire.drivers.core.sampling import SamplingRequest
 from tablewire.drivers.core.sensors import SensorRegistry
 from tablewire.drivers.core.shutdown import run_each
-from tablewire.drivers.core.suggestions import suggest
 from tablewire.drivers.core.unit import Unit
 from tablewire.drivers.hal.interfaces import (
     Backend,

@@ -21,9 +21,9 @@ import msgspec
 import tomlkit
 
 from tablewire.drivers.core.debounce import SWITCH_RULES, SwitchSensor
+from tablewire.drivers.core.diagnostics.plugin_errors import plugin_place
 from tablewire.drivers.core.events import Event
 from tablewire.drivers.core.loop import Loop
-from tablewire.drivers.core.plugin_errors import plugin_place
 from tablewire.drivers.core.sensors import Sample, Sensor
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.stable_keys import key_of

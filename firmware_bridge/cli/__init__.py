@@ -14,8 +14,8 @@ from typing import Any
 import click
 
 from tablewire import __version__
-from tablewire.drivers.core.hangs import watching_for_hangs
-from tablewire.drivers.core.plugin_errors import explain, forget_plugins, plugin_place
+from tablewire.drivers.core.diagnostics.hangs import watching_for_hangs
+from tablewire.drivers.core.diagnostics.plugin_errors import explain, forget_plugins, plugin_place
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.util.plugins import PluginRegistry, suggest
 

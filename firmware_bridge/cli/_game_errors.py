@@ -6,10 +6,10 @@ from traceback import walk_tb
 
 import click
 
+from tablewire.drivers.core.diagnostics.plugin_errors import describe, place_of, plugin_errors_as
 from tablewire.drivers.core.driver import Driver
 from tablewire.drivers.core.loop import Loop
 from tablewire.drivers.core.part import Part
-from tablewire.drivers.core.plugin_errors import describe, place_of, plugin_errors_as
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._signals import until_interrupted
 from tablewire.firmware_bridge.play.binding import Binding

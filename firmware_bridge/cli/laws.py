@@ -6,7 +6,12 @@ from typing import Any
 
 import click
 
-from tablewire.drivers.core.plugin_errors import describe, explain, place_of, plugin_place
+from tablewire.drivers.core.diagnostics.plugin_errors import (
+    describe,
+    explain,
+    place_of,
+    plugin_place,
+)
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._game_options import set_option, split_settings
 from tablewire.firmware_bridge.cli._options import json_option, unused_data_dir_option

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tablewire.drivers.core.suggestions import closest, suggest
+from tablewire.drivers.core.diagnostics.suggestions import closest, suggest
 
 _PLUG_IN = "For any other part, write a plug-in: see docs/guides/writing-a-part.md."
 

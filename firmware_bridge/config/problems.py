@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tablewire.drivers.core.wording import quote as quote
+from tablewire.drivers.core.diagnostics.wording import quote as quote
 from tablewire.firmware_bridge.util.text import visible
 
 # The way to a value from the top of a file, such as ("parts", "die", "rows", 2).

@@ -11,9 +11,9 @@ import msgspec
 from msgspec import inspect as types
 
 from tablewire.drivers.core.color import Color
+from tablewire.drivers.core.diagnostics.plugin_errors import plugin_place
+from tablewire.drivers.core.diagnostics.wording import describe_type, unwrapped
 from tablewire.drivers.core.part import Pin
-from tablewire.drivers.core.plugin_errors import plugin_place
-from tablewire.drivers.core.wording import describe_type, unwrapped
 from tablewire.firmware_bridge.config.problems import Keys, quote
 from tablewire.firmware_bridge.util.plugins import closest, suggest
 

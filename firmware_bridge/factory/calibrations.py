@@ -7,7 +7,7 @@ import msgspec
 
 from tablewire.drivers.core.calibration import Uncalibrated
 from tablewire.drivers.core.part import Part
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.factory.records.serials import same_serial

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import Finding, StepResult, Suspect, Verdict
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import Finding, StepResult, Suspect, Verdict
 from tablewire.firmware_bridge.factory.records.history import UnitHistory
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.translation import Translator

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import msgspec
 
 from tablewire.drivers.core.calibration import Instruction
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import StepResult
-from tablewire.drivers.core.steps import Question, Step
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import StepResult
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.firmware_bridge.factory.console import say, step_line
 from tablewire.firmware_bridge.factory.records.codec import stored_step
 from tablewire.firmware_bridge.factory.translation import Translator

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tablewire import __version__
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import QaRecord, StepResult, Verdict
-from tablewire.drivers.core.step_values import as_text
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import QaRecord, StepResult, Verdict
+from tablewire.drivers.core.qa.step_values import as_text
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.config.show import as_object

@@ -14,9 +14,9 @@ from string import Formatter
 
 from msgspec.structs import replace
 
-from tablewire.drivers.core.messages import Message, tr
-from tablewire.drivers.core.results import Finding, Measurement, Suspect, Verdict
-from tablewire.drivers.core.step_values import number_text
+from tablewire.drivers.core.qa.messages import Message, tr
+from tablewire.drivers.core.qa.results import Finding, Measurement, Suspect, Verdict
+from tablewire.drivers.core.qa.step_values import number_text
 from tablewire.errors import InputError
 
 LANGUAGES = {"en": "English", "es": "Español", "zh_CN": "简体中文"}  # each in its own words

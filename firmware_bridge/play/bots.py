@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from tablewire.drivers.core.plugin_errors import definition_of_function
+from tablewire.drivers.core.diagnostics.plugin_errors import definition_of_function
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.play.inputs import CommandInput
 from tablewire.firmware_bridge.play.record import is_clocks_move, positions_after

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from tablewire.drivers.core.diagnostics.plugin_errors import keeping_place
 from tablewire.drivers.core.loop import Loop, Timer, TimerStep
-from tablewire.drivers.core.plugin_errors import keeping_place
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.util.processes import process_pool
 from tablewire.firmware_bridge.util.systemd import watchdog_us

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from tablewire.drivers.core.plugin_errors import add_diagnosis, definition_of
+from tablewire.drivers.core.diagnostics.plugin_errors import add_diagnosis, definition_of
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.play.controller import MatchController
 from tablewire.games.core import Chance, typecheck

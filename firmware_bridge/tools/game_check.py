@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tablewire.drivers.core.plugin_errors import plugin_errors_as
+from tablewire.drivers.core.diagnostics.plugin_errors import plugin_errors_as
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.config.loader import UnitReport
 from tablewire.firmware_bridge.play.game_loader import (

@@ -5,8 +5,8 @@ Only `unit check` does this. It is too slow for the loader, which runs at every 
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from tablewire.drivers.core.diagnostics.plugin_errors import describe, explain
 from tablewire.drivers.core.events import Event, PartFault
-from tablewire.drivers.core.plugin_errors import describe, explain
 from tablewire.drivers.core.sequences import Call, SequenceStep, parse_sequence
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit

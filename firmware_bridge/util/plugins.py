@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tablewire.drivers.core.plugin_errors import (
+from tablewire.drivers.core.diagnostics.plugin_errors import (
     FILE_MODULE,
     describe,
     path_of_module,
@@ -16,7 +16,7 @@ from tablewire.drivers.core.plugin_errors import (
     plugin_place,
     register_plugin,
 )
-from tablewire.drivers.core.suggestions import closest as closest, suggest as suggest
+from tablewire.drivers.core.diagnostics.suggestions import closest as closest, suggest as suggest
 from tablewire.errors import InputError
 
 _DIGIT_PREFIX = "ic_"  # a module's name cannot begin with a digit

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from support.package import ROOT
-from tablewire.drivers.core.plugin_errors import path_of_module
+from tablewire.drivers.core.diagnostics.plugin_errors import path_of_module
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.runtime.selftest.plan import custom_steps
 

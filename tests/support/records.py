@@ -6,7 +6,7 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
-from tablewire.drivers.core.results import Measurement, QaRecord, StepResult, Verdict
+from tablewire.drivers.core.qa.results import Measurement, QaRecord, StepResult, Verdict
 
 
 def tamper(data_dir, statement, *values):

@@ -6,7 +6,7 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from support.records import a_record
-from tablewire.drivers.core.results import Finding, Suspect
+from tablewire.drivers.core.qa.results import Finding, Suspect
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.rows import Filter
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from support.records import tamper
-from tablewire.drivers.core.results import (
+from tablewire.drivers.core.qa.results import (
     Finding,
     Measurement,
     QaRecord,

@@ -1,8 +1,8 @@
 """What the factory checks of expanders share."""
 
-from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import Pin
-from tablewire.drivers.core.steps import Probe
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import Probe
 from tablewire.drivers.parts._expander import ExpanderPart
 from tablewire.drivers.parts._expander.driver import ExpanderHost
 from tablewire.drivers.parts._expander.interrupt import line_of

@@ -5,7 +5,7 @@ from tablewire.drivers.core.driver import Driver
 from tablewire.drivers.core.events import Emit, Gap, PartFault, Recovered
 from tablewire.drivers.core.header import Header
 from tablewire.drivers.core.loop import Loop
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts._expander import ExpanderPart
 from tablewire.drivers.parts._expander.driver import Expander, ExpanderHost

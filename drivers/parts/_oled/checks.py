@@ -5,8 +5,8 @@ from functools import partial
 
 from tablewire.drivers.core.font import CELL_PX
 from tablewire.drivers.core.framebuffer import WIDTH_PX, inverse, lettering, row
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.steps import BUS, Probe, Question, Step, Steps, quiz
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import BUS, Probe, Question, Step, Steps, quiz
 from tablewire.drivers.parts._oled import DIGITS, UNREADABLE, OledModule
 from tablewire.drivers.parts._oled.driver import Screen
 

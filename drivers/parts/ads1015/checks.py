@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.steps import Probe, Step, Steps, register_holds
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import Probe, Step, Steps, register_holds
 from tablewire.drivers.parts.ads1015 import Ads1015Part
 from tablewire.drivers.parts.ads1015.driver import (
     CONFIG,

@@ -5,9 +5,9 @@ from functools import partial
 from statistics import median
 
 from tablewire.drivers.core.events import PartFault
-from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import Pin
-from tablewire.drivers.core.steps import Probe, Step, Steps
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import Probe, Step, Steps
 from tablewire.drivers.parts.bridge import Bridge
 from tablewire.drivers.parts.bridge.driver import MAX_SPACING_RATIO, BridgeHost
 

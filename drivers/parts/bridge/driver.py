@@ -9,7 +9,7 @@ from tablewire.drivers.core.debounce import SwitchSensor
 from tablewire.drivers.core.driver import Driver, Host, Repairable
 from tablewire.drivers.core.events import Emit, Gap, PartFault, Recovered
 from tablewire.drivers.core.loop import Loop
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.sweeps import Scan, Sweep
 from tablewire.drivers.core.timing import SelfTimed, Timing
 from tablewire.drivers.core.toy import Toy

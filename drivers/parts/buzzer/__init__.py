@@ -7,8 +7,8 @@ they have hardware PWM.
 from collections.abc import Iterable
 
 from tablewire.drivers.core.components import resistor
-from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Component, Part, Pin, PinClaim
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.unit import Unit
 
 NONE, ENDLESS = tr("None"), tr("It never stops")

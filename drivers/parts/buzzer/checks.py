@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from tablewire.drivers.core.calibration import Instruction
-from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.pinout import PinLead
-from tablewire.drivers.core.results import Suspect
-from tablewire.drivers.core.steps import (
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.results import Suspect
+from tablewire.drivers.core.qa.steps import (
     NOTICE_US,
     Probe,
     Question,

@@ -7,7 +7,7 @@ from statistics import median
 from typing import TypeVar
 
 from tablewire.drivers.core.calibration import Instruction, Procedure
-from tablewire.drivers.core.steps import fault_cause
+from tablewire.drivers.core.qa.steps import fault_cause
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.die_reader import DieReader
 from tablewire.drivers.parts.die_reader.driver import SCAN_US, Tray

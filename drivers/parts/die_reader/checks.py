@@ -5,9 +5,9 @@ from functools import partial
 from statistics import median
 
 from tablewire.drivers.core.calibration import Instruction
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.results import Suspect
-from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, suspect_at
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.results import Suspect
+from tablewire.drivers.core.qa.steps import TIMEOUT_US, Probe, Step, Steps, suspect_at
 from tablewire.drivers.parts.die_reader import DieReader
 from tablewire.drivers.parts.die_reader.calibration import (
     GLARE_SCANS,

@@ -7,7 +7,7 @@ from typing import TypeVar
 from tablewire.drivers.core.driver import Driver, bus_fault
 from tablewire.drivers.core.events import Emit, PartFault, Recovered
 from tablewire.drivers.core.loop import Loop, Task
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.sampling import IDLE_POLL_US, IdlePolling, Wake
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.hal.interfaces import BusError, OutputPin

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.events import Click, Press
-from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import OUTPUT_USES
-from tablewire.drivers.core.results import Suspect
-from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, beside, suspect_swap
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.results import Suspect
+from tablewire.drivers.core.qa.steps import TIMEOUT_US, Probe, Step, Steps, beside, suspect_swap
 from tablewire.drivers.parts.knob import Knob
 
 CLICKS = 3  # in a row, which a false start the wrong way does not reach

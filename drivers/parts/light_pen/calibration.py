@@ -6,7 +6,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from tablewire.drivers.core.calibration import Instruction, Procedure
-from tablewire.drivers.core.messages import tr, tr_cause
+from tablewire.drivers.core.qa.messages import tr, tr_cause
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.light_pen import LightPenFrame
 from tablewire.drivers.parts.light_pen.driver import LightPen

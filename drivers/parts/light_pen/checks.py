@@ -6,8 +6,8 @@ from math import hypot, log, sqrt
 from statistics import fmean, median
 
 from tablewire.drivers.core.calibration import Instruction
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import TIMEOUT_US, Probe, Step, Steps
 from tablewire.drivers.core.sweeps import FULL_COUNT, Sweep
 from tablewire.drivers.parts.light_pen import LightPenFrame
 from tablewire.drivers.parts.light_pen.calibration import (

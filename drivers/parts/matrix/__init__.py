@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 from msgspec import Meta
 
 from tablewire.drivers.core.components import between, diode
+from tablewire.drivers.core.diagnostics.wording import quote
 from tablewire.drivers.core.part import Component, ConfigIssue, Part, Pin, PinClaim, Use
 from tablewire.drivers.core.unit import Unit
-from tablewire.drivers.core.wording import quote
 
 if TYPE_CHECKING:
     from tablewire.drivers.parts.switch import Switch

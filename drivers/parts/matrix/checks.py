@@ -5,10 +5,10 @@ from itertools import combinations
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.events import Held, PartFault, Press, Release
-from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import Pin, PinClaim
-from tablewire.drivers.core.results import Suspect
-from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps, UntilEvent
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.results import Suspect
+from tablewire.drivers.core.qa.steps import TIMEOUT_US, Probe, Step, Steps, UntilEvent
 from tablewire.drivers.parts.matrix import Matrix, key_places
 from tablewire.drivers.parts.matrix.continuity import Pair, joined_pairs
 from tablewire.drivers.parts.matrix.driver import MatrixHost

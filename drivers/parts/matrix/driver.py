@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tablewire.drivers.core.debounce import SwitchSensor
 from tablewire.drivers.core.driver import Driver, Host
 from tablewire.drivers.core.events import PartFault, Recovered
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.sampled_switches import PortReading, SampledInput, SampledSwitches
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.matrix import Matrix

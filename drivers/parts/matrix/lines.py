@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Literal, NamedTuple
 
-from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Pin
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts._expander.driver import ExpanderHost
 from tablewire.drivers.parts.matrix import Matrix

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.steps import Probe, Step
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import Probe, Step
 from tablewire.drivers.parts._expander.checks import BROWNS_OUT, expander_of, line_is_free
 from tablewire.drivers.parts._expander.interrupt import line_of
 from tablewire.drivers.parts.mcp23017 import Mcp23017Part, driver as mcp

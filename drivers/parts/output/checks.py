@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.steps import Probe, Step, Steps
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import Probe, Step, Steps
 from tablewire.drivers.parts.output import OutputPart
 from tablewire.drivers.parts.output.driver import Output
 

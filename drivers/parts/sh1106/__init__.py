@@ -5,8 +5,8 @@ Wire it to SDA, SCL, 3.3 V and ground.
 
 from collections.abc import Iterable
 
-from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Component
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.unit import Unit
 from tablewire.drivers.parts._oled import OledModule
 

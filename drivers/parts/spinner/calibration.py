@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 
 from tablewire.drivers.core.calibration import Instruction, Procedure
-from tablewire.drivers.core.messages import tr, tr_cause
+from tablewire.drivers.core.qa.messages import tr, tr_cause
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.spinner import Spinner
 from tablewire.drivers.parts.spinner.driver import SpinnerDriver

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tablewire.drivers.core.calibration import Instruction
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.steps import Probe, Step, Steps, register_holds
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import Probe, Step, Steps, register_holds
 from tablewire.drivers.parts.spinner import Spinner
 from tablewire.drivers.parts.spinner.calibration import Measuring, set_lines
 from tablewire.drivers.parts.spinner.driver import ADDRESS, ZPOS, As5600

@@ -8,8 +8,8 @@ from typing import Literal
 
 from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.core.components import unconfirmed
-from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import Component
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.unit import Unit
 from tablewire.drivers.parts._oled import OledModule
 

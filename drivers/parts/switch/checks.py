@@ -5,9 +5,9 @@ from functools import partial
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.events import Held, Press, Release
-from tablewire.drivers.core.messages import tr, tr_cause
-from tablewire.drivers.core.results import Suspect
-from tablewire.drivers.core.steps import TIMEOUT_US, Probe, Step, Steps
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.results import Suspect
+from tablewire.drivers.core.qa.steps import TIMEOUT_US, Probe, Step, Steps
 from tablewire.drivers.parts.switch import Switch
 
 HOLD_US = 400_000

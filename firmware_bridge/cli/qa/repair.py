@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.cli._factory_options import database_option, label, language_option
 from tablewire.firmware_bridge.cli._options import data_dir_option, json_option, only_with

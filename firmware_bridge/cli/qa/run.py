@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._factory_options import (
     database_option,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._factory_options import (

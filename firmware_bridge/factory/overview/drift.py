@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tablewire.drivers.core.step_values import SCPI_INFINITY
+from tablewire.drivers.core.qa.step_values import SCPI_INFINITY
 from tablewire.firmware_bridge.factory.records.activity import FirstAttempts
 from tablewire.firmware_bridge.factory.records.summary import Measured, read_layout
 

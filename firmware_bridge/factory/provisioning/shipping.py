@@ -5,7 +5,7 @@ import shlex
 
 from msgspec.structs import replace
 
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.config.settings import UNTESTED

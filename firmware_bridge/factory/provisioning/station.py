@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import TablewireError

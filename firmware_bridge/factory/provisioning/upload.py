@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.provisioning import state_files
 from tablewire.firmware_bridge.factory.provisioning.root import Root

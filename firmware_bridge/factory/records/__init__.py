@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.forwarding import Forwarder, call_with_timeout
 from tablewire.firmware_bridge.factory.records.heartbeats import StationStatus

@@ -12,8 +12,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import force_setattr, replace
 
-from tablewire.drivers.core.results import FORMAT, Measurement, QaRecord, StepResult
-from tablewire.drivers.core.step_values import (
+from tablewire.drivers.core.qa.results import FORMAT, Measurement, QaRecord, StepResult
+from tablewire.drivers.core.qa.step_values import (
     MAX_EXACT_INT,
     SCPI_INFINITY,
     SCPI_NAN,

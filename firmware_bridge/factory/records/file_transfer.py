@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.factory.records.codec import (
     NewerRecord,

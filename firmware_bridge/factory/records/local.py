@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.codec import UnreadableRecord
 from tablewire.firmware_bridge.factory.records.repairs import (

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from tablewire.drivers.core.results import QaRecord
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.firmware_bridge.factory.records.codec import NewerRecord, UnreadableRecord
 from tablewire.firmware_bridge.factory.records.rows import (
     Filter,

@@ -7,8 +7,8 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from tablewire.drivers.core.results import QaRecord
-from tablewire.drivers.core.step_values import as_text
+from tablewire.drivers.core.qa.results import QaRecord
+from tablewire.drivers.core.qa.step_values import as_text
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.factory.records.activity import (
     Activity,

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from tablewire.drivers.core.results import Finding, QaRecord, Verdict
+from tablewire.drivers.core.qa.results import Finding, QaRecord, Verdict
 from tablewire.firmware_bridge.factory.records.codec import MAX_STORED
 from tablewire.firmware_bridge.factory.records.serials import TRIMMED_SQL, trimmed
 

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import QaRecord
-from tablewire.drivers.core.suggestions import closest
+from tablewire.drivers.core.diagnostics.suggestions import closest
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.history import UnitHistory

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.repairs import Repair

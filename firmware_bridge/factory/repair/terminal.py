@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.console import say
 from tablewire.firmware_bridge.factory.records.repairs import Repair

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import Finding, QaRecord
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import Finding, QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.console import verdict_word
 from tablewire.firmware_bridge.factory.records.repairs import Repair

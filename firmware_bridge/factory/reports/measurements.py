@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from tablewire.drivers.core.step_values import SCPI_INFINITY, SCPI_NAN
+from tablewire.drivers.core.qa.step_values import SCPI_INFINITY, SCPI_NAN
 
 _MAX_BARS = 64
 _MIN_FOR_CPK = 30  # with fewer, the 95% interval of Cpk is wider than a quarter either way

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate, chain
 
-from tablewire.drivers.core.results import QaRecord
-from tablewire.drivers.core.step_values import number_text
+from tablewire.drivers.core.qa.results import QaRecord
+from tablewire.drivers.core.qa.step_values import number_text
 from tablewire.firmware_bridge.factory.records.repairs import Repair
 from tablewire.firmware_bridge.factory.records.summary import with_unfinished_repeat
 from tablewire.firmware_bridge.factory.reports import plots

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter, StrMethodFormatter
 
-from tablewire.drivers.core.step_values import SCPI_INFINITY
+from tablewire.drivers.core.qa.step_values import SCPI_INFINITY
 from tablewire.firmware_bridge.factory.reports.tally import MeasurementGroup, Yield
 from tablewire.firmware_bridge.tools.playtest.statistics import wilson
 from tablewire.firmware_bridge.util.html_report import plotting, svg_of

@@ -1,6 +1,6 @@
 """Text formatting that the export formats and the report share."""
 
-from tablewire.drivers.core.results import Finding, Measurement, StepResult
+from tablewire.drivers.core.qa.results import Finding, Measurement, StepResult
 
 
 def step_title(step: StepResult) -> str:

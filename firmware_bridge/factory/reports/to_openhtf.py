@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from tablewire.drivers.core.results import Measurement, QaRecord, StepResult
+from tablewire.drivers.core.qa.results import Measurement, QaRecord, StepResult
 from tablewire.firmware_bridge.factory.reports.text import likely_cause, step_title
 
 _METADATA = "id", "lot", "operator", "software", "simulated", "clock_synchronised"

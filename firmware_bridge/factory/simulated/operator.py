@@ -6,11 +6,11 @@ from numbers import Real
 from typing import Any, cast
 
 from tablewire.drivers.core.calibration import Instruction, until_bare_yield
+from tablewire.drivers.core.diagnostics.plugin_errors import definition_of_function
 from tablewire.drivers.core.loop import Task
 from tablewire.drivers.core.part import Part
-from tablewire.drivers.core.plugin_errors import definition_of_function
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.core.renamed import hook
-from tablewire.drivers.core.steps import Question, Step
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.sim.twin import Twin
 from tablewire.firmware_bridge.runtime.selftest.runner import (

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from random import Random
 
-from tablewire.drivers.core.hangs import watching_for_hangs
-from tablewire.drivers.core.results import Verdict
+from tablewire.drivers.core.diagnostics.hangs import watching_for_hangs
+from tablewire.drivers.core.qa.results import Verdict
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit

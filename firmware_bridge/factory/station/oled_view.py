@@ -8,8 +8,8 @@ from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.driver import ScreenDriver
 from tablewire.drivers.core.font import CELL_PX, PLACEHOLDER, plain, wrap
 from tablewire.drivers.core.framebuffer import BLANK_ROW, COLUMNS, lettering, row
-from tablewire.drivers.core.messages import Message, tr
-from tablewire.drivers.core.steps import Question
+from tablewire.drivers.core.qa.messages import Message, tr
+from tablewire.drivers.core.qa.steps import Question
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import TablewireError

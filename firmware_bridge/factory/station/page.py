@@ -5,8 +5,8 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import Measurement, QaRecord, Verdict
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import Measurement, QaRecord, Verdict
 from tablewire.firmware_bridge.factory.console import (
     NO_DATABASE,
     duplicates_unchecked,

@@ -4,8 +4,8 @@ import statistics
 from collections import deque
 from datetime import datetime, timedelta
 
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import QaRecord, Suspect
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import QaRecord, Suspect
 from tablewire.firmware_bridge.factory.console import with_place
 
 FIXTURE_WARNING_UNITS = 3

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from tablewire.drivers.core.calibration import Instruction
-from tablewire.drivers.core.messages import tr
-from tablewire.drivers.core.results import QaRecord, StepResult
-from tablewire.drivers.core.steps import Question, Step
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.results import QaRecord, StepResult
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.factory.console import failed_before, passed_before

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from tablewire.drivers.core.messages import tr
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.firmware_bridge.factory.console import (
     NO_DATABASE,
     duplicates_unchecked,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tablewire.drivers.core.results import Finding, Measurement, Outcome, Status, Verdict
+from tablewire.drivers.core.qa.results import Finding, Measurement, Outcome, Status, Verdict
 
 Phase = Literal["ready", "retest", "testing", "done"]
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from tablewire.drivers.core.hangs import watching_for_hangs
+from tablewire.drivers.core.diagnostics.hangs import watching_for_hangs
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.config.settings import DATA_DIR_VARIABLE

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from tablewire.drivers.core.addresses import locate
 from tablewire.drivers.core.events import Gap, PartFault
-from tablewire.drivers.core.messages import tr, tr_cause
 from tablewire.drivers.core.part import AddressClaim
-from tablewire.drivers.core.steps import BUS, Probe, Steps, fault_cause
+from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.steps import BUS, Probe, Steps, fault_cause
 from tablewire.drivers.hal.interfaces import BusError, BusTimeout, PlatformError
 
 CALLS = 100  # a link that fails one transfer in ten passes these once in 37,000 times

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from tablewire.drivers.core.messages import tr_cause
 from tablewire.drivers.core.part import Pin
 from tablewire.drivers.core.pinout import ends_of, neighbours
-from tablewire.drivers.core.results import Finding, StepResult, Suspect
-from tablewire.drivers.core.steps import BUS, suspect_in
+from tablewire.drivers.core.qa.messages import tr_cause
+from tablewire.drivers.core.qa.results import Finding, StepResult, Suspect
+from tablewire.drivers.core.qa.steps import BUS, suspect_in
 from tablewire.drivers.core.unit import Unit
 from tablewire.firmware_bridge.runtime.selftest.plan import dependencies_of
 

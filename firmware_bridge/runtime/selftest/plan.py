@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from tablewire.drivers.core.messages import tr
 from tablewire.drivers.core.part import AddressClaim
-from tablewire.drivers.core.steps import BUS, STAGES, Step
+from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.steps import BUS, STAGES, Step
 from tablewire.drivers.core.unit import Unit, hosts_of
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.runtime.selftest import common_checks

@@ -11,16 +11,16 @@ from typing import Any
 import msgspec
 
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.diagnostics.hangs import report_interrupt
+from tablewire.drivers.core.diagnostics.plugin_errors import safe_repr
 from tablewire.drivers.core.events import Event
-from tablewire.drivers.core.hangs import report_interrupt
-from tablewire.drivers.core.instrument_calls import Call, InstrumentCalls
 from tablewire.drivers.core.loop import Task
-from tablewire.drivers.core.messages import error_cause, tr
-from tablewire.drivers.core.plugin_errors import safe_repr
-from tablewire.drivers.core.results import Outcome, Status, StepResult, Verdict
+from tablewire.drivers.core.qa.instrument_calls import Call, InstrumentCalls
+from tablewire.drivers.core.qa.messages import error_cause, tr
+from tablewire.drivers.core.qa.results import Outcome, Status, StepResult, Verdict
+from tablewire.drivers.core.qa.step_values import ProbeError, as_text
+from tablewire.drivers.core.qa.steps import Probe, Question, Step, Steps, UntilEvent
 from tablewire.drivers.core.sensors import Sample
-from tablewire.drivers.core.step_values import ProbeError, as_text
-from tablewire.drivers.core.steps import Probe, Question, Step, Steps, UntilEvent
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.hal.interfaces import PlatformError
 from tablewire.errors import HardwareError
@@ -318,7 +318,9 @@ def _caller(error: ProbeError) -> str:
     places = [
         f"{Path(frame.f_code.co_filename).name}, line {line}: "
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__package__") not in (__package__, "tablewire.drivers.core")
+        if not frame.f_globals.get("__name__", "").startswith(
+            (f"{__package__}.", "tablewire.drivers.core.")
+        )
     ]
     return places[-1] if places else ""
 

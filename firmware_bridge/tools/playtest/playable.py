@@ -9,8 +9,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from tablewire.drivers.core.diagnostics.plugin_errors import definition_of, describe, plugin_place
 from tablewire.drivers.core.framebuffer import ROWS
-from tablewire.drivers.core.plugin_errors import definition_of, describe, plugin_place
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import HardwareError, TablewireError

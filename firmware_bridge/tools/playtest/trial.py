@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from tablewire.drivers.core.plugin_errors import definition_of, describe, plugin_place
+from tablewire.drivers.core.diagnostics.plugin_errors import definition_of, describe, plugin_place
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.tools.playtest.tally import Tally
 from tablewire.firmware_bridge.util.plugins import GAMES

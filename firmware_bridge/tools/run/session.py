@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tablewire.drivers.core.plugin_errors import explain
+from tablewire.drivers.core.diagnostics.plugin_errors import explain
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.tools.run import i2cdetect
 from tablewire.firmware_bridge.tools.run.libraries import install_all

@@ -10,8 +10,8 @@ from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.color import Color
 from tablewire.drivers.core.driver import Driver, ScreenDriver
 from tablewire.drivers.core.events import Event, Gap, PartFault, Recovered
-from tablewire.drivers.core.results import StepResult, Verdict
-from tablewire.drivers.core.steps import BUS, Probe, Question, Step, Steps
+from tablewire.drivers.core.qa.results import StepResult, Verdict
+from tablewire.drivers.core.qa.steps import BUS, Probe, Question, Step, Steps
 from tablewire.drivers.core.unit import QaSettings, Unit
 from tablewire.firmware_bridge.play.menus import Item
 from tablewire.firmware_bridge.play.roles import SCREEN

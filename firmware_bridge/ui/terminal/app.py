@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from tablewire.drivers.core.plugin_errors import explain
+from tablewire.drivers.core.diagnostics.plugin_errors import explain
 from tablewire.drivers.core.sim_controls import SimAction, SimControls
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.sim.twin import Twin

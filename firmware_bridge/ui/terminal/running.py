@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from tablewire.drivers.core import hangs
+from tablewire.drivers.core.diagnostics import hangs
 from tablewire.drivers.core.loop_thread import LoopThread
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit

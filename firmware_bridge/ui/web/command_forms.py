@@ -10,8 +10,8 @@ import msgspec
 
 from tablewire.drivers.core.color import Color
 from tablewire.drivers.core.commands import signatures_of
+from tablewire.drivers.core.diagnostics.wording import describe_type
 from tablewire.drivers.core.toy import Toy
-from tablewire.drivers.core.wording import describe_type
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.ui.web.feed import Message
 

@@ -5,9 +5,9 @@ import pytest
 from support.commands import Commands
 from tablewire import HardwareError, Pin, SimSpiChip
 from tablewire.drivers.core.peripherals import hardware_pwm_pins
-from tablewire.drivers.core.results import Suspect
+from tablewire.drivers.core.qa.results import Suspect
+from tablewire.drivers.core.qa.steps import suspect_in
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.core.steps import suspect_in
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.hal.interfaces import BusError, BusTimeout
 from tablewire.firmware_bridge.config.loader import check_unit, load_unit

@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from tablewire import TablewireError, open_toy
-from tablewire.drivers.core import hangs
-from tablewire.drivers.core.plugin_errors import explain, keeping_place
+from tablewire.drivers.core.diagnostics import hangs
+from tablewire.drivers.core.diagnostics.plugin_errors import explain, keeping_place
 from tablewire.firmware_bridge.cli import tablewire
 from tablewire.firmware_bridge.util.plugins import GAMES
 

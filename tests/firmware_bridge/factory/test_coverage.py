@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tablewire.drivers.core.steps import Step
+from tablewire.drivers.core.qa.steps import Step
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.simulated import coverage, trial
 

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.core.steps import Question, Step
 from tablewire.drivers.core.toy import Toy
 from tablewire.errors import HardwareError
 from tablewire.firmware_bridge.config.loader import check_unit, load_unit

@@ -16,9 +16,9 @@ from hypothesis import example, given, strategies as st
 
 from support.factory import write_step
 from support.records import a_record
-from tablewire.drivers.core.results import Measurement, StepResult, Verdict
+from tablewire.drivers.core.qa.results import Measurement, StepResult, Verdict
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.core.steps import Question, Step
 from tablewire.drivers.core.toy import Toy
 from tablewire.errors import HardwareError
 from tablewire.firmware_bridge.config.loader import load_unit

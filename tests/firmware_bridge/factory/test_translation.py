@@ -12,7 +12,7 @@ import pytest
 
 from support.factory import verdict_of, write_step
 from tablewire import InputError, Question, tr, tr_cause
-from tablewire.drivers.core.results import Measurement, Suspect, Verdict
+from tablewire.drivers.core.qa.results import Measurement, Suspect, Verdict
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.simulated.coverage import cases_of
 from tablewire.firmware_bridge.factory.simulated.trial import try_twin

@@ -2,8 +2,8 @@ import pytest
 from msgspec import convert
 from msgspec.structs import replace
 
+from tablewire.drivers.core.qa.steps import Step
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.core.steps import Step
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts.light_pen.circuit import PEN_MW_SR
 from tablewire.drivers.parts.light_pen.model import SimPen

@@ -10,7 +10,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from support.records import a_record
-from tablewire.drivers.core.results import Finding, Measurement, StepResult, Suspect, Verdict
+from tablewire.drivers.core.qa.results import Finding, Measurement, StepResult, Suspect, Verdict
 from tablewire.firmware_bridge.factory.records.heartbeats import Heartbeat, StationStatus
 from tablewire.firmware_bridge.factory.records.rows import to_row
 from tablewire.firmware_bridge.factory.records.shared import SharedRecords

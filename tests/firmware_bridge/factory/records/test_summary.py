@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from support.reported import as_first_release, bounce, keep, record
-from tablewire.drivers.core.results import StepResult
+from tablewire.drivers.core.qa.results import StepResult
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.records.rows import Filter
 from tablewire.firmware_bridge.factory.records.shared import SharedRecords

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.reported import bounce, record
-from tablewire.drivers.core.results import Measurement, StepResult
+from tablewire.drivers.core.qa.results import Measurement, StepResult
 from tablewire.firmware_bridge.factory.reports import to_openhtf
 
 pytestmark = pytest.mark.slow

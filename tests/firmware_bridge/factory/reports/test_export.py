@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from support.reported import bounce, keep, record
-from tablewire.drivers.core.results import StepResult
+from tablewire.drivers.core.qa.results import StepResult
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
 from tablewire.firmware_bridge.factory.reports import to_csv, to_junit, to_openhtf

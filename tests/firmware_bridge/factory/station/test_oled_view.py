@@ -3,7 +3,7 @@ import pytest
 from tablewire import Instruction, Question, tr
 from tablewire.drivers.core.font import PLACEHOLDER
 from tablewire.drivers.core.framebuffer import WIDTH_PX, lettering
-from tablewire.drivers.core.results import Finding, Suspect, Verdict
+from tablewire.drivers.core.qa.results import Finding, Suspect, Verdict
 from tablewire.firmware_bridge.factory.station import pictograms
 from tablewire.firmware_bridge.factory.station.oled_view import frame_of, idle_card, request_card
 from tablewire.firmware_bridge.factory.station.view import StationView

@@ -8,8 +8,8 @@ import pytest
 from support.pages import wait_until
 from support.stations import TWO_BUTTONS
 from tablewire.drivers.core.calibration import Instruction
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.core.steps import Question, Step
 from tablewire.drivers.core.toy import Toy
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.config.loader import load_unit

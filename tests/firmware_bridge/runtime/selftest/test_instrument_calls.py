@@ -12,7 +12,7 @@ import pytest
 
 from support.factory import verdict_of, write_step
 from tablewire import HardwareError, Press, Question, Step
-from tablewire.drivers.core import hangs
+from tablewire.drivers.core.diagnostics import hangs
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.hal.real import RealBackend

@@ -1,8 +1,8 @@
 import pytest
 
 from support.factory import told, verdict_of
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.core.steps import Question, Step
 from tablewire.drivers.core.toy import Toy
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.runtime.selftest.runner import GO_ON, REPEAT, Operator, PlanRunner

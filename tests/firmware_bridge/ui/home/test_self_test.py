@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tablewire.drivers.core.steps import Question, Step
+from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.parts.buzzer import KIND as BUZZER
 
 ACTIONS = {

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from tablewire.drivers.core.step_values import number_text
+from tablewire.drivers.core.qa.step_values import number_text
 
 FORMAT = 1
 

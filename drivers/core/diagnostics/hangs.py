@@ -14,7 +14,7 @@ from traceback import walk_stack
 from types import FrameType
 from typing import Self
 
-from tablewire.drivers.core.plugin_errors import innermost_plugin_place, plugin_place
+from tablewire.drivers.core.diagnostics.plugin_errors import innermost_plugin_place, plugin_place
 from tablewire.drivers.hal.clock import SystemClock
 
 HANG_S = 3.0

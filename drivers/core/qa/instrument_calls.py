@@ -16,8 +16,8 @@ from queue import SimpleQueue
 from time import monotonic
 from typing import Any
 
-from tablewire.drivers.core.plugin_errors import safe_repr
-from tablewire.drivers.core.step_values import ProbeError, as_number
+from tablewire.drivers.core.diagnostics.plugin_errors import safe_repr
+from tablewire.drivers.core.qa.step_values import ProbeError, as_number
 
 TIMEOUT_S = 10.0
 MAX_TIMEOUT_S = 3600

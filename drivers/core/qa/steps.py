@@ -14,14 +14,17 @@ from tablewire.drivers.core.calibration import Action, Instruction
 from tablewire.drivers.core.chip_driver import ChipDriver
 from tablewire.drivers.core.driver import Driver
 from tablewire.drivers.core.events import Event, PartFault, Press
-from tablewire.drivers.core.instrument_calls import TIMEOUT_S, Call, InstrumentCalls, checked_call
-from tablewire.drivers.core.messages import Message, tr, tr_cause
 from tablewire.drivers.core.part import OUTPUT_USES, AddressClaim, PinClaim, SpiClaim
 from tablewire.drivers.core.pinout import PinLead, neighbours
-from tablewire.drivers.core.renamed import renamed_arguments, renamed_fields
-from tablewire.drivers.core.results import Measurement, Suspect
-from tablewire.drivers.core.sensors import Sample
-from tablewire.drivers.core.step_values import (
+from tablewire.drivers.core.qa.instrument_calls import (
+    TIMEOUT_S,
+    Call,
+    InstrumentCalls,
+    checked_call,
+)
+from tablewire.drivers.core.qa.messages import Message, tr, tr_cause
+from tablewire.drivers.core.qa.results import Measurement, Suspect
+from tablewire.drivers.core.qa.step_values import (
     ProbeError,
     as_limit,
     as_number,
@@ -29,6 +32,8 @@ from tablewire.drivers.core.step_values import (
     as_truth,
     number_text,
 )
+from tablewire.drivers.core.renamed import renamed_arguments, renamed_fields
+from tablewire.drivers.core.sensors import Sample
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
 
