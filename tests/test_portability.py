@@ -7,7 +7,7 @@ import sys
 import pytest
 
 UNIX_ONLY = ("fcntl", "termios", "curses", "_curses", "pwd", "grp", "resource", "tty", "pty")
-HEAVY = {"rich", "textual", "PIL", "numpy", "tomlkit"}
+HEAVY = {"rich", "textual", "PIL", "numpy", "tomlkit", "adafruit_blinka", "adafruit_ssd1306"}
 PLAY = ("play", "watch-your-step", "--set", "tiles=3", "--seed", "1")
 
 
@@ -59,7 +59,8 @@ import gpiozero, smbus2
 from tablewire.drivers.hal import real
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play import controller, notifications
+from tablewire.firmware_bridge.play import controller
+from tablewire.firmware_bridge.play.output import notifications
 notifications.Notifications.reading_us = lambda self: 0
 controller.LINGER_US = 0
 real.RealBackend = lambda library: build_twin(load_unit("watch-your-step"), live=True)
@@ -83,5 +84,5 @@ def test_the_toy_plays_a_match_without_loading_a_heavy_library(run_after, prelud
     loaded = set(done.stderr.split())
 
     assert done.returncode == 0, done.stderr
-    assert "adafruit_ssd1306" in loaded
+    assert "msgspec" in loaded
     assert not loaded & HEAVY

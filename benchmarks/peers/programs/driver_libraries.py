@@ -6,8 +6,5 @@ import proc
 import serial  # noqa: F401
 import smbus2  # noqa: F401
 
-from tablewire.drivers.parts.ssd1306.driver import _import_adafruit
-
-_import_adafruit()
 if __name__ == "__main__":
     proc.end_at_first_input()

@@ -85,6 +85,20 @@ def test_adafruit_draws_inverts_and_turns_a_picture(adafruit, twin, i2c, height)
     assert glass(chip).tobytes() == bytes(255 - each for each in picture.rotate(180).tobytes())
 
 
+@pytest.mark.parametrize("height", [64, 32])
+def test_our_driver_sends_the_settings_that_adafruit_does(adafruit, twin, i2c, bus, mocker, height):
+    chip = twin.bus.attach(SimSsd1306(0x3C, Random(0), height))
+    screen = adafruit("adafruit_ssd1306").SSD1306_I2C(128, height, i2c)
+    mocker.patch.object(screen, "show")
+    write = mocker.spy(chip, "write")
+    screen.init_display()
+    off, *theirs, on = (call.args[0][1] for call in write.call_args_list)
+    write.reset_mock()
+    send_all(Ssd1306(bus, 0x3C, height))
+    assert (off, on) == (0xAE, 0xAF)
+    assert bytes(theirs) in b"".join(call.args[0][1:] for call in write.call_args_list)
+
+
 def test_the_bench_names_each_screen_command_as_adafruit_does(adafruit):
     theirs = vars(adafruit("adafruit_ssd1306"))
     ours = {
