@@ -8,9 +8,9 @@ from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.sim.twin import Twin
 from tablewire.firmware_bridge.capture.recorder import recorder_of
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit

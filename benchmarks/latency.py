@@ -35,7 +35,7 @@ from tablewire.firmware_bridge.display.render import render
 from tablewire.firmware_bridge.display.scene import Scene
 from tablewire.firmware_bridge.play.binding import Binding
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit

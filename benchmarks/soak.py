@@ -26,7 +26,7 @@ from typing import NamedTuple
 from benchmarks._family import MINUTE_US, family_at
 from benchmarks._report import print_head, print_row
 from tablewire.drivers.parts.die_reader import physics
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.storage.journal import Entry
 
 # Minutes of play a day, and of idling. Both are fewer where the twin's physics is dear to compute.

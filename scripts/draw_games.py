@@ -16,7 +16,7 @@ from PIL import Image
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.pages import chromium
 from support.phones import Phones
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.games.core import Chance, Result
 from tablewire.games.core.bots import random_bot
 from tablewire.games.core.match import Match

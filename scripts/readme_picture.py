@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.display.image import to_image
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit

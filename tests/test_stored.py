@@ -10,7 +10,7 @@ from tablewire.drivers.core.calibration import Uncalibrated
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.provisioning.root import Root
 from tablewire.firmware_bridge.factory.provisioning.state_files import read_identity, read_line
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.storage import journal as match_ids
 from tablewire.firmware_bridge.storage.calibrations import CalibrationStore

@@ -26,8 +26,8 @@ from tablewire.drivers.parts._oled.driver import Screen
 from tablewire.drivers.parts.ssd1306.driver import Ssd1306
 from tablewire.drivers.parts.ssd1306.model import SimSsd1306
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tablewire.drivers.core.events import Event
 from tablewire.firmware_bridge.capture.format import EventEntry, Printed, SampleEntry, describe
 from tablewire.firmware_bridge.capture.replay import Playback
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.storage.journal import Entry
 from tablewire.games.core import player
 

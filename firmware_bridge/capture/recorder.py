@@ -57,7 +57,7 @@ from tablewire.firmware_bridge.play.inputs import (
     EventInput,
     TimerInput,
 )
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.play.record import MatchRecord, positions_after
 from tablewire.firmware_bridge.storage.database import StorageError
 from tablewire.firmware_bridge.storage.journal import Entry, Journal, Listing, Setup

@@ -63,8 +63,8 @@ from tablewire.firmware_bridge.capture.state import (
     with_exact_type,
 )
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.bots import Bots
 from tablewire.firmware_bridge.play.controller import MatchController
+from tablewire.firmware_bridge.play.input.menus import main_menu
 from tablewire.firmware_bridge.play.inputs import (
     CommandInput,
     ControllerInput,
@@ -73,7 +73,7 @@ from tablewire.firmware_bridge.play.inputs import (
     StartInput,
     TimerInput,
 )
-from tablewire.firmware_bridge.play.menus import main_menu
+from tablewire.firmware_bridge.play.players.bots import Bots
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.play.worker import Worker
 from tablewire.firmware_bridge.storage.database import StorageError

@@ -18,8 +18,8 @@ from tablewire.drivers.core.events import Event, PartFault
 from tablewire.drivers.core.loop import Timer
 from tablewire.drivers.core.stable_keys import class_of, has_key, key_of, state_keys, stored_as
 from tablewire.firmware_bridge.capture.format import SavedState
-from tablewire.firmware_bridge.play.chatter import ChatterFault
 from tablewire.firmware_bridge.play.controller import MatchController
+from tablewire.firmware_bridge.play.input.chatter import ChatterFault
 from tablewire.games.core import view
 
 T = TypeVar("T")

@@ -23,8 +23,8 @@ from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._options import only_with
 from tablewire.firmware_bridge.cli._signals import until_interrupted
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.presenter import Presenter
-from tablewire.firmware_bridge.play.roles import SELECT
+from tablewire.firmware_bridge.play.input.roles import SELECT
+from tablewire.firmware_bridge.play.output.presenter import Presenter
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.storage.calibrations import CalibrationStore
 from tablewire.firmware_bridge.util.output import print_json

@@ -10,8 +10,8 @@ import click
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.cli._game_options import split_seats, split_settings
-from tablewire.firmware_bridge.play.game_loader import read_content, unit_options
-from tablewire.firmware_bridge.play.names import checked_names
+from tablewire.firmware_bridge.play.loading.game_loader import read_content, unit_options
+from tablewire.firmware_bridge.play.output.names import checked_names
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord, new_seed
 from tablewire.firmware_bridge.storage.journal import Journal, Listing
 from tablewire.games.core import Game

@@ -29,11 +29,11 @@ from tablewire.firmware_bridge.cli._pages import DEFAULT_PORT, host_option, requ
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.config.sources import reference_units
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.game_loader import game_of, load_game
-from tablewire.firmware_bridge.play.names import name_of
-from tablewire.firmware_bridge.play.printers import NewsPrinter
+from tablewire.firmware_bridge.play.loading.game_loader import game_of, load_game
+from tablewire.firmware_bridge.play.loading.toy_folder import defines_game, game_and_unit, game_in
+from tablewire.firmware_bridge.play.output.names import name_of
+from tablewire.firmware_bridge.play.output.printers import NewsPrinter
 from tablewire.firmware_bridge.play.record import MatchRecord
-from tablewire.firmware_bridge.play.toy_folder import defines_game, game_and_unit, game_in
 from tablewire.firmware_bridge.runtime.attaching import await_owner, own_or_attach
 from tablewire.firmware_bridge.runtime.ipc.client import Attached
 from tablewire.firmware_bridge.runtime.ipc.lock import HardwareBusy

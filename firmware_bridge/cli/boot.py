@@ -24,14 +24,14 @@ from tablewire.firmware_bridge.config.settings import (
     named_in,
     read_settings,
 )
-from tablewire.firmware_bridge.play.game_loader import (
+from tablewire.firmware_bridge.play.loading.game_loader import (
     game_of,
     load_game,
     read_content,
     unit_of,
     unit_options,
 )
-from tablewire.firmware_bridge.play.printers import JsonPrinter, NewsPrinter
+from tablewire.firmware_bridge.play.output.printers import JsonPrinter, NewsPrinter
 from tablewire.firmware_bridge.ui.home.home import Home
 from tablewire.firmware_bridge.util.plugins import GAMES
 

@@ -4,7 +4,7 @@ import click
 
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._options import json_option, unused_data_dir_option
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.util.output import print_json
 from tablewire.firmware_bridge.util.plugins import GAMES
 from tablewire.games.core.bots import bots_of

@@ -15,7 +15,7 @@ from tablewire.drivers.core.diagnostics.plugin_errors import (
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._game_options import set_option, split_settings
 from tablewire.firmware_bridge.cli._options import json_option, unused_data_dir_option
-from tablewire.firmware_bridge.play.toy_folder import find_game
+from tablewire.firmware_bridge.play.loading.toy_folder import find_game
 from tablewire.firmware_bridge.tools.playtest.playable import (
     PlayabilityCheck,
     check_facts,

@@ -7,7 +7,7 @@ import click
 
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._options import data_dir_option, json_option
-from tablewire.firmware_bridge.play.notifications import headline
+from tablewire.firmware_bridge.play.output.notifications import headline
 from tablewire.firmware_bridge.storage.journal import KEEP_MB, Journal
 from tablewire.firmware_bridge.util.output import print_json
 from tablewire.firmware_bridge.util.text import plain

@@ -22,10 +22,10 @@ from tablewire.firmware_bridge.cli._options import (
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.config.sources import reference_units
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.game_loader import game_of, load_game, unit_of
-from tablewire.firmware_bridge.play.printers import JsonPrinter, NewsPrinter
+from tablewire.firmware_bridge.play.loading.game_loader import game_of, load_game, unit_of
+from tablewire.firmware_bridge.play.loading.toy_folder import game_and_unit, is_folder
+from tablewire.firmware_bridge.play.output.printers import JsonPrinter, NewsPrinter
 from tablewire.firmware_bridge.play.record import MatchRecord
-from tablewire.firmware_bridge.play.toy_folder import game_and_unit, is_folder
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.util.systemd import feed_watchdog
@@ -146,8 +146,8 @@ def _play_twin(
 ) -> None:
     # The real toy starts without the twin.
     from tablewire.drivers.core.simulation import build_twin  # noqa: PLC0415
-    from tablewire.firmware_bridge.play.auto_players import AutoPlayers  # noqa: PLC0415
-    from tablewire.firmware_bridge.play.typed_players import TypedPlayers  # noqa: PLC0415
+    from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers  # noqa: PLC0415
+    from tablewire.firmware_bridge.play.players.typed_players import TypedPlayers  # noqa: PLC0415
 
     by_keys = options.on_terminal and not options.auto
     live = by_keys and options.speed is None

@@ -13,7 +13,7 @@ from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.cli._game_options import players_option, set_option, split_settings
 from tablewire.firmware_bridge.cli._options import json_option, unused_data_dir_option
 from tablewire.firmware_bridge.cli._signals import until_interrupted
-from tablewire.firmware_bridge.play.toy_folder import find_game
+from tablewire.firmware_bridge.play.loading.toy_folder import find_game
 from tablewire.firmware_bridge.tools.playtest import summary
 from tablewire.firmware_bridge.tools.playtest.findings import Findings
 from tablewire.firmware_bridge.tools.playtest.runner import Runner

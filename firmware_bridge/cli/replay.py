@@ -15,9 +15,9 @@ from tablewire.firmware_bridge.capture.replay import Playback, open_capture
 from tablewire.firmware_bridge.capture.vcd import VcdExport
 from tablewire.firmware_bridge.cli._options import data_dir_option, json_option
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.game_loader import load_game
-from tablewire.firmware_bridge.play.observer import MatchObserver
-from tablewire.firmware_bridge.play.printers import result_text
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.printers import result_text
 from tablewire.firmware_bridge.play.record import result_line
 from tablewire.firmware_bridge.play.strokes.svg import save_svg
 from tablewire.firmware_bridge.play.strokes.tracing import standing_notes, tracings_in

@@ -11,7 +11,7 @@ from tablewire.drivers.core.events import Event
 from tablewire.drivers.core.part import Part
 from tablewire.drivers.core.renamed import hook
 from tablewire.errors import InputError
-from tablewire.firmware_bridge.play.roles import near_miss
+from tablewire.firmware_bridge.play.input.roles import near_miss
 from tablewire.firmware_bridge.play.turn_clock import is_real_time
 from tablewire.games.core.timing import is_timed
 from tablewire.games.core.turns import Ask, Measured, Result, Together, allows, mover

@@ -12,9 +12,10 @@ from tablewire.drivers.core.peripherals import reads_aloud
 from tablewire.drivers.core.toy import Toy
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.play.binding import Binding
-from tablewire.firmware_bridge.play.bots import Bots
-from tablewire.firmware_bridge.play.controls import Controls
-from tablewire.firmware_bridge.play.game_loader import binding_of, part_bindings
+from tablewire.firmware_bridge.play.input.controls import Controls
+from tablewire.firmware_bridge.play.input.menus import Item, unsaved_menu
+from tablewire.firmware_bridge.play.input.move_entry import MoveEntry
+from tablewire.firmware_bridge.play.input.roles import missing_roles, unsensed_text
 from tablewire.firmware_bridge.play.inputs import (
     CommandInput,
     ControllerInput,
@@ -25,18 +26,17 @@ from tablewire.firmware_bridge.play.inputs import (
     TimerInput,
     Verb,
 )
-from tablewire.firmware_bridge.play.menus import Item, unsaved_menu
-from tablewire.firmware_bridge.play.move_entry import MoveEntry
-from tablewire.firmware_bridge.play.narrator import Narrator
-from tablewire.firmware_bridge.play.notifications import Notifications
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.loading.game_loader import binding_of, part_bindings
+from tablewire.firmware_bridge.play.output.narrator import Narrator
+from tablewire.firmware_bridge.play.output.notifications import Notifications
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.players.bots import Bots
 from tablewire.firmware_bridge.play.record import (
     HUMAN,
     MatchRecord,
     is_clocks_move,
     positions_after,
 )
-from tablewire.firmware_bridge.play.roles import missing_roles, unsensed_text
 from tablewire.firmware_bridge.play.turn_clock import Start, TurnClock
 from tablewire.firmware_bridge.play.worker import Worker
 from tablewire.firmware_bridge.storage.database import StorageError

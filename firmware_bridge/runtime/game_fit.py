@@ -8,9 +8,9 @@ from typing import Any
 
 from tablewire.drivers.core.unit import Unit
 from tablewire.firmware_bridge.play.controller import MatchController
+from tablewire.firmware_bridge.play.input.roles import missing_roles
+from tablewire.firmware_bridge.play.output.tunes import TUNES
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
-from tablewire.firmware_bridge.play.roles import missing_roles
-from tablewire.firmware_bridge.play.tunes import TUNES
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.storage.journal import Journal

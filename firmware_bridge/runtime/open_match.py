@@ -11,9 +11,9 @@ from tablewire.drivers.hal.clock import FollowingClock
 from tablewire.firmware_bridge.capture.recorder import Recorder
 from tablewire.firmware_bridge.play.bench_support import Resumes
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.presenter import Presenter
+from tablewire.firmware_bridge.play.output.presenter import Presenter
+from tablewire.firmware_bridge.play.output.wrong_values import diagnosing
 from tablewire.firmware_bridge.play.record import MatchRecord
-from tablewire.firmware_bridge.play.wrong_values import diagnosing
 
 if TYPE_CHECKING:
     from tablewire.drivers.sim.twin import Twin

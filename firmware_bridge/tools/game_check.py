@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from tablewire.drivers.core.diagnostics.plugin_errors import plugin_errors_as
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.config.loader import UnitReport
-from tablewire.firmware_bridge.play.game_loader import (
+from tablewire.firmware_bridge.play.loading.game_loader import (
     load_game,
     read_content,
     unit_options,

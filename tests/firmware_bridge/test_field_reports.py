@@ -9,7 +9,7 @@ from support.toys import SimTable, SimToy
 from tablewire.drivers.core.bus import TRIES
 from tablewire.drivers.parts._oled.driver import Screen
 from tablewire.drivers.parts.spinner.driver import SpinnerDriver
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
 
 
 def test_a_tile_tapped_while_no_program_ran_is_no_move(tmp_path, mocker):

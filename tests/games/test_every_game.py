@@ -9,7 +9,7 @@ from support.games import EXAMPLE, scenes
 from tablewire.drivers.core.font import plain
 from tablewire.drivers.core.readback import read_screen
 from tablewire.firmware_bridge.display.render import render
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.storage.journal import Journal
 from tablewire.firmware_bridge.util.plugins import GAMES, READERS

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.storage.journal import Journal
 from tablewire.games._words import word_set

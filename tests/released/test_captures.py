@@ -11,8 +11,8 @@ from tablewire.drivers.core import stable_keys
 from tablewire.firmware_bridge.capture import state
 from tablewire.firmware_bridge.capture.comparison import ReplayComparison
 from tablewire.firmware_bridge.capture.replay import open_capture
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.bindings.watch_your_step import StepsBinding
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
 
 STORED = Path(__file__).parents[1] / "stored/first/mid-match"
 CAPTURES = sorted(STORED.glob("*.capture"))

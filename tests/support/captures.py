@@ -6,8 +6,8 @@ from support.toys import SimTable, SimToy
 from tablewire.firmware_bridge.capture.recorder import recorder_of
 from tablewire.firmware_bridge.capture.replay import open_capture
 from tablewire.firmware_bridge.capture.store import saved_captures
-from tablewire.firmware_bridge.play.game_loader import load_game
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.storage.journal import Journal

@@ -8,7 +8,7 @@ from tablewire.drivers.core.framebuffer import WIDTH_PX
 from tablewire.drivers.core.readback import read_screen
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.ui.home.home import Home
 
 

@@ -5,9 +5,9 @@ from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.parts.knob.model import SimKnob
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.game_loader import load_game
-from tablewire.firmware_bridge.play.observer import MatchObserver
-from tablewire.firmware_bridge.play.presenter import Presenter
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.presenter import Presenter
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.storage.journal import Journal

@@ -15,8 +15,8 @@ from tablewire.drivers.parts.light_pen.driver import LightPen
 from tablewire.drivers.parts.light_pen.sensor import PenLift, PenMove
 from tablewire.firmware_bridge.play.bench_support import Line
 from tablewire.firmware_bridge.play.binding import Binding
+from tablewire.firmware_bridge.play.input.roles import SELECT
 from tablewire.firmware_bridge.play.record import HUMAN
-from tablewire.firmware_bridge.play.roles import SELECT
 from tablewire.firmware_bridge.play.strokes import lessons
 from tablewire.firmware_bridge.play.strokes.tracing import (
     Point,

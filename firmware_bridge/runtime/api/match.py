@@ -12,13 +12,13 @@ from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.capture.recorder import Recorder
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.game_loader import (
+from tablewire.firmware_bridge.play.loading.game_loader import (
     binding_of,
     load_game,
     read_content,
     unit_options,
 )
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord, new_seed, positions_after
 from tablewire.firmware_bridge.runtime.api.arguments import Warnings, logger
 from tablewire.firmware_bridge.runtime.api.events import MATCH, Finished, Move

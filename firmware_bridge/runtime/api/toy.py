@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from tablewire.firmware_bridge.play.controller import MatchController
-    from tablewire.firmware_bridge.play.presenter import Presenter
+    from tablewire.firmware_bridge.play.output.presenter import Presenter
     from tablewire.firmware_bridge.runtime.api.match import LiveMatch, Rules
     from tablewire.firmware_bridge.runtime.api.twin_controls import TwinControls
     from tablewire.firmware_bridge.runtime.ipc.server import Channel
@@ -251,7 +251,7 @@ class OpenToy:
 
     @cached_property
     def _presenter(self) -> Presenter:
-        from tablewire.firmware_bridge.play.presenter import Presenter  # noqa: PLC0415
+        from tablewire.firmware_bridge.play.output.presenter import Presenter  # noqa: PLC0415
 
         return Presenter(self._toy)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from tablewire.firmware_bridge.capture.recorder import recorder_of
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.runtime.ipc.messages import Message
 from tablewire.firmware_bridge.runtime.ipc.server import Channel, Command
 from tablewire.games.core import Result

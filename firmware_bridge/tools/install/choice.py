@@ -17,15 +17,15 @@ from tablewire.firmware_bridge.config.settings import (
     read_settings,
 )
 from tablewire.firmware_bridge.config.sources import unit_file_of, unit_files_in
-from tablewire.firmware_bridge.play.game_loader import (
+from tablewire.firmware_bridge.play.loading.game_loader import (
     game_of,
     load_game,
     read_content,
     unit_of,
     unit_options,
 )
+from tablewire.firmware_bridge.play.loading.toy_folder import game_and_unit
 from tablewire.firmware_bridge.play.record import HUMAN
-from tablewire.firmware_bridge.play.toy_folder import game_and_unit
 from tablewire.firmware_bridge.tools.game_check import with_game
 from tablewire.firmware_bridge.tools.install.machine import Machine
 from tablewire.firmware_bridge.tools.install.program_check import check_program, find_program

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tablewire.errors import InputError
-from tablewire.firmware_bridge.play.program_files import imported_names
-from tablewire.firmware_bridge.play.toy_folder import defines_game, programs_in
+from tablewire.firmware_bridge.play.loading.program_files import imported_names
+from tablewire.firmware_bridge.play.loading.toy_folder import defines_game, programs_in
 from tablewire.firmware_bridge.tools.install.user_files import is_shared_folder
 from tablewire.firmware_bridge.util.text import printable
 

@@ -14,7 +14,7 @@ import tomlkit
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.config.includes import names_file
 from tablewire.firmware_bridge.config.sources import Source, Sources, is_reference, reference_units
-from tablewire.firmware_bridge.play.program_files import imported_names
+from tablewire.firmware_bridge.play.loading.program_files import imported_names
 
 MAX_PROGRAM_FILES = 2000
 MAX_PROGRAM_BYTES = 64_000_000

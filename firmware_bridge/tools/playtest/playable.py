@@ -17,15 +17,15 @@ from tablewire.errors import HardwareError, TablewireError
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.display.render import render
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.game_loader import unit_of
-from tablewire.firmware_bridge.play.how_to_play import how_to_play
 from tablewire.firmware_bridge.play.inputs import ControllerListener
-from tablewire.firmware_bridge.play.observer import MatchObserver
-from tablewire.firmware_bridge.play.printers import panel_text
+from tablewire.firmware_bridge.play.loading.game_loader import unit_of
+from tablewire.firmware_bridge.play.output.how_to_play import how_to_play
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.printers import panel_text
+from tablewire.firmware_bridge.play.output.signs import signs_after
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.record import MatchRecord
-from tablewire.firmware_bridge.play.signs import signs_after
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.storage.journal import Entry, Journal

@@ -5,7 +5,7 @@ from typing import Any
 
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError
-from tablewire.firmware_bridge.play.game_loader import load_game, unit_of
+from tablewire.firmware_bridge.play.loading.game_loader import load_game, unit_of
 from tablewire.firmware_bridge.play.record import HUMAN
 from tablewire.firmware_bridge.storage.preferences import PreferenceStore
 from tablewire.firmware_bridge.util.plugins import GAMES

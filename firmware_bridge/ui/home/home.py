@@ -18,8 +18,8 @@ from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
 from tablewire.errors import HardwareError, TablewireError
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.game_loader import unit_options
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.loading.game_loader import unit_options
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.play.record import MatchRecord, new_seed
 from tablewire.firmware_bridge.runtime.ipc.match_sharing import MatchSharing
 from tablewire.firmware_bridge.runtime.ipc.server import Channel

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tablewire.firmware_bridge.display.scene import Scene
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.storage.database import StorageError
 from tablewire.firmware_bridge.storage.journal import Entry, Journal, Listing
 from tablewire.firmware_bridge.storage.preferences import PreferenceStore

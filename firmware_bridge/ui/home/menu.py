@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tablewire.errors import TablewireError
-from tablewire.firmware_bridge.play.how_to_play import how_to_play
-from tablewire.firmware_bridge.play.menus import Item, Menu, sound_label
+from tablewire.firmware_bridge.play.input.menus import Item, Menu, sound_label
+from tablewire.firmware_bridge.play.output.how_to_play import how_to_play
 from tablewire.firmware_bridge.play.record import HUMAN
 from tablewire.firmware_bridge.ui.home.panel import Panel
 from tablewire.games.core import player, put

@@ -9,13 +9,13 @@ from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
 from tablewire.firmware_bridge.display.render import render
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.chatter import dropout_us, is_chatter, watch_for_chatter
-from tablewire.firmware_bridge.play.controls import LONG_PUSH_US, PAGE_US
-from tablewire.firmware_bridge.play.menus import Item, Menu, Reader
-from tablewire.firmware_bridge.play.observer import MatchObserver
-from tablewire.firmware_bridge.play.presenter import Presenter
-from tablewire.firmware_bridge.play.roles import KNOB, LOOK, MENU, SCREEN, SELECT, STEPS
-from tablewire.firmware_bridge.play.scenes import marked
+from tablewire.firmware_bridge.play.input.chatter import dropout_us, is_chatter, watch_for_chatter
+from tablewire.firmware_bridge.play.input.controls import LONG_PUSH_US, PAGE_US
+from tablewire.firmware_bridge.play.input.menus import Item, Menu, Reader
+from tablewire.firmware_bridge.play.input.roles import KNOB, LOOK, MENU, SCREEN, SELECT, STEPS
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.presenter import Presenter
+from tablewire.firmware_bridge.play.output.scenes import marked
 from tablewire.games.core import Prompt
 
 _BOUNCE_US = 100_000  # the press that led here may still be bouncing as the toy is opened anew

@@ -13,8 +13,8 @@ from tablewire.drivers.core.events import Event, Gap, PartFault, Recovered
 from tablewire.drivers.core.qa.results import StepResult, Verdict
 from tablewire.drivers.core.qa.steps import BUS, Probe, Question, Step, Steps
 from tablewire.drivers.core.unit import QaSettings, Unit
-from tablewire.firmware_bridge.play.menus import Item
-from tablewire.firmware_bridge.play.roles import SCREEN
+from tablewire.firmware_bridge.play.input.menus import Item
+from tablewire.firmware_bridge.play.input.roles import SCREEN
 from tablewire.firmware_bridge.runtime.selftest.plan import plan_for
 from tablewire.firmware_bridge.runtime.selftest.runner import OFFER_REPEAT, Operator, PlanRunner
 from tablewire.firmware_bridge.ui.home.panel import Panel

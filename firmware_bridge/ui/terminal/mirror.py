@@ -8,9 +8,9 @@ from tablewire.drivers.core.sim_controls import SimState
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.sim.twin import Twin
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.names import named, named_scene
-from tablewire.firmware_bridge.play.observer import MatchObserver
-from tablewire.firmware_bridge.play.printers import panel_text, result_text
+from tablewire.firmware_bridge.play.output.names import named, named_scene
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.printers import panel_text, result_text
 from tablewire.firmware_bridge.storage.journal import Entry
 from tablewire.firmware_bridge.ui.controls import StateReader, controls_of
 from tablewire.games.core import Scores, Text

@@ -16,7 +16,7 @@ from tablewire.drivers.hal.speaker import SystemSpeaker
 from tablewire.drivers.sim.twin import Twin
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.ui.home.home import Home
 from tablewire.firmware_bridge.ui.terminal.app import ToyApp

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.printers import panel_text
+from tablewire.firmware_bridge.play.output.printers import panel_text
 from tablewire.firmware_bridge.ui.terminal.mirror import LogLine
 from tablewire.firmware_bridge.util.text import plain
 from tablewire.games.core import view

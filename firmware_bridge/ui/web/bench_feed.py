@@ -11,7 +11,7 @@ from tablewire.drivers.sim.twin import Twin
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.display.scene import Scene
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.ui.controls import controls_of
 from tablewire.firmware_bridge.ui.terminal.actions import ActionQueue
 from tablewire.firmware_bridge.ui.terminal.keys import ActionRef

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from tablewire.firmware_bridge.display.scene import Scene
 from tablewire.firmware_bridge.play.bench_support import AsksForAction, Hints, KeepsStrokes
 from tablewire.firmware_bridge.play.controller import MatchController
+from tablewire.firmware_bridge.play.input.roles import LOOK
 from tablewire.firmware_bridge.play.inputs import ControllerInput, ControllerListener
-from tablewire.firmware_bridge.play.roles import LOOK
 from tablewire.firmware_bridge.ui.web.feed import Feed, FeedContext, Message, Page
 from tablewire.games.core import Chance
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from tablewire.firmware_bridge.display.scene import Scene
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.how_to_play import how_to_play
 from tablewire.firmware_bridge.play.inputs import CommandInput
-from tablewire.firmware_bridge.play.notifications import headline
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.how_to_play import how_to_play
+from tablewire.firmware_bridge.play.output.notifications import headline
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.tunes import tune_for
 from tablewire.firmware_bridge.play.record import HUMAN
-from tablewire.firmware_bridge.play.tunes import tune_for
 from tablewire.firmware_bridge.play.turn_clock import GET_READY
 from tablewire.firmware_bridge.storage.journal import Entry
 from tablewire.firmware_bridge.ui.web.artwork import objective_of, panels_of, picture_message

@@ -5,7 +5,7 @@ from typing import Any
 
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.names import checked_names, named
+from tablewire.firmware_bridge.play.output.names import checked_names, named
 from tablewire.firmware_bridge.ui.web.feed import Message
 from tablewire.firmware_bridge.ui.web.seat_prompts import Refused
 

@@ -12,10 +12,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from tablewire.firmware_bridge.play.controller import RESERVED, MatchController
-from tablewire.firmware_bridge.play.menus import NextMatch
-from tablewire.firmware_bridge.play.move_entry import MoveEntry
+from tablewire.firmware_bridge.play.input.menus import NextMatch
+from tablewire.firmware_bridge.play.input.move_entry import MoveEntry
+from tablewire.firmware_bridge.play.output.scenes import sensed_text
 from tablewire.firmware_bridge.play.record import positions_after
-from tablewire.firmware_bridge.play.scenes import sensed_text
 from tablewire.firmware_bridge.ui.web.feed import Message
 from tablewire.firmware_bridge.ui.web.page_rules import (
     Refused as Refused,

@@ -13,7 +13,7 @@ from tablewire.firmware_bridge.capture.comparison import ReplayComparison
 from tablewire.firmware_bridge.capture.format import read_capture
 from tablewire.firmware_bridge.capture.replay import open_capture
 from tablewire.firmware_bridge.capture.switch_counts import read_counts
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
 from tablewire.firmware_bridge.storage.log_file import LOG_BYTES
 
 

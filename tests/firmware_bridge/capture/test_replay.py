@@ -10,7 +10,7 @@ from tablewire.drivers.core.simulation import build_twin
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.capture import format as capture_format
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.menus import NextMatch
+from tablewire.firmware_bridge.play.input.menus import NextMatch
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit

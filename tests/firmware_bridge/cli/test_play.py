@@ -130,7 +130,7 @@ def test_however_a_match_ends_in_the_middle_of_a_tone_the_toy_is_left_quiet(
         else:
             raise ZeroDivisionError("in a game")
 
-    mocker.patch("tablewire.firmware_bridge.play.auto_players.AutoPlayers._play", end)
+    mocker.patch("tablewire.firmware_bridge.play.players.auto_players.AutoPlayers._play", end)
     [line] = cli.json(*AUTO, status=ending == "error")
     assert line["outcome"] == "unfinished"
     assert [hz is None for _, hz in twin().parts["buzzer"].heard] == [False, True]

@@ -7,7 +7,7 @@ import pytest
 from support.package import ROOT
 from tablewire.firmware_bridge.cli.bench import _own_game
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.toy_folder import game_and_unit
+from tablewire.firmware_bridge.play.loading.toy_folder import game_and_unit
 
 TOYS = ROOT / "examples/toys"
 

@@ -6,7 +6,7 @@ from support.toys import SimTable, SimToy
 from tablewire.drivers.core.events import PartFault
 from tablewire.firmware_bridge.config.loader import UnitLoader, check_unit, load_unit
 from tablewire.firmware_bridge.config.show import as_toml
-from tablewire.firmware_bridge.play.presenter import Presenter
+from tablewire.firmware_bridge.play.output.presenter import Presenter
 
 TOY = 'include = "watch-your-step"\n[parts.motor]\nkind = "output"\npin = 5\n'
 SPLAT = "-a $(splat); 1.wav"

@@ -53,7 +53,7 @@ def test_a_resting_spinner_is_glanced_at_until_a_press_or_an_onlooker(tmp_path):
 
 
 def test_a_toy_with_no_screen_rests_too_and_loses_no_press(tmp_path, mocker):
-    mocker.patch("tablewire.firmware_bridge.play.controls.REST_AFTER_US", 1_000_000)
+    mocker.patch("tablewire.firmware_bridge.play.input.controls.REST_AFTER_US", 1_000_000)
     path = tmp_path / "blind.toml"
     path.write_text(
         'format = 1\nname = "blind"\n[parts.menu]\nkind = "switch"\npin = "GPIO5"\n'

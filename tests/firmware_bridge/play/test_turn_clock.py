@@ -14,10 +14,10 @@ from tablewire.firmware_bridge.capture.recorder import recorder_of
 from tablewire.firmware_bridge.capture.replay import open_capture
 from tablewire.firmware_bridge.capture.state import Snapshot
 from tablewire.firmware_bridge.capture.store import saved_captures
-from tablewire.firmware_bridge.play.auto_players import AutoPlayers
 from tablewire.firmware_bridge.play.inputs import EventInput
+from tablewire.firmware_bridge.play.players.auto_players import AutoPlayers
+from tablewire.firmware_bridge.play.players.typed_players import TypedPlayers
 from tablewire.firmware_bridge.play.record import MatchRecord
-from tablewire.firmware_bridge.play.typed_players import TypedPlayers
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.storage.journal import Journal
 from tablewire.firmware_bridge.ui.web.feed import Page

@@ -5,7 +5,7 @@ from support.toys import SimTable
 from tablewire import MonteCarlo
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit
@@ -29,7 +29,7 @@ def test_it_beats_random_at_a_plug_in_that_tells_it_nothing():
 
 def test_in_real_time_it_thinks_in_another_process_and_makes_the_same_moves(tmp_path, mocker):
     mocker.patch(
-        "tablewire.firmware_bridge.play.notifications.Notifications.reading_us", lambda _: 0
+        "tablewire.firmware_bridge.play.output.notifications.Notifications.reading_us", lambda _: 0
     )
     bots, unit = ["monte-carlo", "random"], load_unit("console")
     expected = finished(TicTacToe(), 3, bots)

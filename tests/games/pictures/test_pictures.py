@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.package import ROOT
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.ui.web.artwork import objective_of, panels_of, picture_message
 from tablewire.firmware_bridge.util.plugins import GAMES
 from tablewire.games.core import Chance, Group, Picture, Result

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.ui.web.artwork import panels_of
 from tablewire.games.core import Group, Picture, Scores, Text
 from tablewire.games.core.match import Match

@@ -6,7 +6,7 @@ import pytest
 
 from support.toys import SimToy
 from tablewire.drivers.parts.buzzer.driver import Buzzer
-from tablewire.firmware_bridge.play.tunes import TUNES
+from tablewire.firmware_bridge.play.output.tunes import TUNES
 
 
 @pytest.fixture

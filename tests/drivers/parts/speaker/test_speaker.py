@@ -8,7 +8,7 @@ from tablewire import InputError, PartFault, Recovered
 from tablewire.drivers.core.peripherals import hardware_pwm_pins
 from tablewire.firmware_bridge.config.loader import UnitLoader, check_unit, load_unit
 from tablewire.firmware_bridge.config.show import as_toml
-from tablewire.firmware_bridge.play.presenter import Presenter
+from tablewire.firmware_bridge.play.output.presenter import Presenter
 from tablewire.firmware_bridge.runtime.selftest.plan import plan_for
 from tablewire.firmware_bridge.tools.install.boot_settings import PI4, PI5, boot_settings
 from tablewire.firmware_bridge.tools.install.devices import SOUND, needs_of

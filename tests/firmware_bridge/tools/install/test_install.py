@@ -15,7 +15,7 @@ from tablewire.firmware_bridge.cli import tablewire
 from tablewire.firmware_bridge.config import settings
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.provisioning.root import Root
-from tablewire.firmware_bridge.play.game_loader import binding_of, load_game
+from tablewire.firmware_bridge.play.loading.game_loader import binding_of, load_game
 from tablewire.firmware_bridge.tools.install.devices import needs_of
 from tablewire.firmware_bridge.tools.install.machine import Machine
 from tablewire.firmware_bridge.tools.install.plan import services

@@ -6,7 +6,7 @@ import pytest
 import tablewire.games
 from support.phones import Phones, without_ticket
 from tablewire.drivers.parts.light_pen.model import SimPen
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.ui.web.feed import FeedContext, Page
 from tablewire.firmware_bridge.ui.web.seat_feed import Seats
 from tablewire.games.core import Chance, MonteCarlo, Result

@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from support.pages import bench
 from support.phones import Phones
-from tablewire.firmware_bridge.play.menus import NextMatch
-from tablewire.firmware_bridge.play.names import named, named_where_it_fits
+from tablewire.firmware_bridge.play.input.menus import NextMatch
+from tablewire.firmware_bridge.play.output.names import named, named_where_it_fits
+from tablewire.firmware_bridge.play.output.spoken import spoken
 from tablewire.firmware_bridge.play.record import MatchRecord
-from tablewire.firmware_bridge.play.spoken import spoken
 from tablewire.firmware_bridge.ui.web.seat_names import with_names
 from tablewire.firmware_bridge.ui.web.site import LastPorts, Site, listen
 
@@ -58,7 +58,7 @@ def test_a_name_reaches_the_pages_and_the_screen_and_outlasts_undo_and_the_match
     phones = Phones(tmp_path, "watch-your-step")
     phones.pick(0, phones.prompt(0)["choices"][0])
     render = mocker.patch(
-        "tablewire.firmware_bridge.play.presenter.render", return_value=bytes(1024)
+        "tablewire.firmware_bridge.play.output.presenter.render", return_value=bytes(1024)
     )
     phones.send(0, {"type": "name", "text": "  Ann "})
     phones.table.undo()

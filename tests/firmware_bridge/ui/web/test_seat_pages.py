@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from support.games import played
 from support.pages import bench, wait_until
 from support.phone_pages import dealt, tap, type_line
-from tablewire.firmware_bridge.play.tunes import TUNES
+from tablewire.firmware_bridge.play.output.tunes import TUNES
 from tablewire.games.core import Result
 from tablewire.games.core.bots import bot_named
 from tablewire.games.core.match import Match

@@ -12,7 +12,7 @@ from tablewire.drivers.core.font import wrap
 from tablewire.drivers.core.framebuffer import COLUMNS, ROWS
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.how_to_play import how_to_play
+from tablewire.firmware_bridge.play.output.how_to_play import how_to_play
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
 from tablewire.firmware_bridge.storage.database import StorageError
 from tablewire.games.core import Prompt, Result, player

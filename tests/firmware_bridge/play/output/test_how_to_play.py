@@ -4,9 +4,9 @@ from support.toys import SimTable
 from tablewire.drivers.core.readback import read_screen
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.display.render import render
-from tablewire.firmware_bridge.play.game_loader import load_game, unit_of
-from tablewire.firmware_bridge.play.how_to_play import how_to_play
-from tablewire.firmware_bridge.play.menus import Reader
+from tablewire.firmware_bridge.play.input.menus import Reader
+from tablewire.firmware_bridge.play.loading.game_loader import load_game, unit_of
+from tablewire.firmware_bridge.play.output.how_to_play import how_to_play
 from tablewire.firmware_bridge.util.plugins import GAMES
 
 CONSOLE = load_unit("console")

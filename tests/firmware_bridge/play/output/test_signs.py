@@ -13,7 +13,7 @@ from tablewire.drivers.core.readback import read_screen
 from tablewire.firmware_bridge.display.icons import PIPS, picture_of, pictures, sign_names
 from tablewire.firmware_bridge.display.render import render
 from tablewire.firmware_bridge.display.scene import Scene, Signs
-from tablewire.firmware_bridge.play.tunes import SIGN_TUNES, TUNES, sign_tune
+from tablewire.firmware_bridge.play.output.tunes import SIGN_TUNES, TUNES, sign_tune
 from tablewire.games.core import Ask, Game, Prompt, Result, Together, View
 from tablewire.games.core.turns import mover
 

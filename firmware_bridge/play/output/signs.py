@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tablewire.firmware_bridge.display.scene import Scene, Signs
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.games.core import Chance, Result, Together, View, player, seat_sign
 from tablewire.games.core.match import Match
 

@@ -11,16 +11,21 @@ from tablewire.drivers.core.sampling import Wake
 from tablewire.drivers.core.stable_keys import stored_as
 from tablewire.firmware_bridge.display.render import render
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.chatter import (
+from tablewire.firmware_bridge.play.input.chatter import (
     FLICKER_US,
     dropout_us,
     is_chatter,
     watch_for_chatter,
 )
-from tablewire.firmware_bridge.play.menus import Menu, NextMatch, main_menu
-from tablewire.firmware_bridge.play.roles import CONTROLS, LOOK, MENU, SCREEN, SELECT, STEPS
-from tablewire.firmware_bridge.play.scenes import as_shown, match_scene, unmarked, without_time
-from tablewire.firmware_bridge.play.stuck import StuckMonitor
+from tablewire.firmware_bridge.play.input.menus import Menu, NextMatch, main_menu
+from tablewire.firmware_bridge.play.input.roles import CONTROLS, LOOK, MENU, SCREEN, SELECT, STEPS
+from tablewire.firmware_bridge.play.input.stuck import StuckMonitor
+from tablewire.firmware_bridge.play.output.scenes import (
+    as_shown,
+    match_scene,
+    unmarked,
+    without_time,
+)
 from tablewire.games.core import Result, player
 from tablewire.games.core.view import Drawing, Panel
 

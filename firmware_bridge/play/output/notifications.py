@@ -10,8 +10,8 @@ from tablewire.drivers.core.events import ActiveFaults, Event, Gap, PartFault, R
 from tablewire.drivers.core.peripherals import reads_aloud
 from tablewire.drivers.core.stable_keys import stored_as
 from tablewire.firmware_bridge.display.scene import Signs
-from tablewire.firmware_bridge.play.signs import SignObserver, signs_after, sounded
-from tablewire.firmware_bridge.play.spoken import spoken
+from tablewire.firmware_bridge.play.output.signs import SignObserver, signs_after, sounded
+from tablewire.firmware_bridge.play.output.spoken import spoken
 from tablewire.firmware_bridge.storage import quarantine
 from tablewire.games.core import Result, Text, player
 from tablewire.games.core.match import Match

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, TextIO
 
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.names import named
-from tablewire.firmware_bridge.play.printers import panel_text
+from tablewire.firmware_bridge.play.output.names import named
+from tablewire.firmware_bridge.play.output.printers import panel_text
 from tablewire.games.core import Prompt
 from tablewire.games.core.match import Match
 from tablewire.games.core.turns import Acting, mover

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from tablewire.drivers.core.framebuffer import COLUMNS
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.notifications import headline
-from tablewire.firmware_bridge.play.roles import KNOB, LOOK, STEPS
-from tablewire.firmware_bridge.play.signs import illustrated
+from tablewire.firmware_bridge.play.input.roles import KNOB, LOOK, STEPS
+from tablewire.firmware_bridge.play.output.notifications import headline
+from tablewire.firmware_bridge.play.output.signs import illustrated
 from tablewire.firmware_bridge.play.turn_clock import GET_READY
 from tablewire.games.core import Chance, Prompt, Result, player
 

@@ -13,7 +13,7 @@ from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.config.sources import reference_units
 from tablewire.firmware_bridge.play.binding import Binding
-from tablewire.firmware_bridge.play.program_files import refuse_program
+from tablewire.firmware_bridge.play.loading.program_files import refuse_program
 from tablewire.firmware_bridge.util.plugins import BINDINGS, GAMES, PART_BINDINGS, READERS, suggest
 from tablewire.games.core import Content, Game
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from tablewire.drivers.core.events import Event, Held, PartFault, Press, Recovered, Release
 from tablewire.drivers.core.part import SwitchPart
 from tablewire.drivers.core.stable_keys import stored_as
+from tablewire.firmware_bridge.play.input.menus import Item, Menu, main_menu
+from tablewire.firmware_bridge.play.input.roles import LOOK, MENU, SELECT, STEPS
 from tablewire.firmware_bridge.play.inputs import CommandInput, ControllerInput, ControllerListener
-from tablewire.firmware_bridge.play.menus import Item, Menu, main_menu
-from tablewire.firmware_bridge.play.roles import LOOK, MENU, SELECT, STEPS
 
 if TYPE_CHECKING:
     from tablewire.firmware_bridge.play.controller import MatchController

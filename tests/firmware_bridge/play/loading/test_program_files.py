@@ -3,7 +3,7 @@
 import pytest
 
 from tablewire.errors import InputError
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 
 RULES = "tablewire.games.trace"
 

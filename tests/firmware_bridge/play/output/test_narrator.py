@@ -5,8 +5,8 @@ import pytest
 
 from support.toys import SimTable
 from tablewire import Ask, Chance, Game, Result, View
-from tablewire.firmware_bridge.play.game_loader import load_game, unit_of
-from tablewire.firmware_bridge.play.spoken import spoken
+from tablewire.firmware_bridge.play.loading.game_loader import load_game, unit_of
+from tablewire.firmware_bridge.play.output.spoken import spoken
 
 FOR_CHILDREN = "watch-your-step woodpecker snug-as-a-bug busy-busy-builder that-darn-goat"
 PLUG_IN = """

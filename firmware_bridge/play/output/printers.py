@@ -3,9 +3,9 @@
 import json
 import sys
 
-from tablewire.firmware_bridge.play.names import named
-from tablewire.firmware_bridge.play.notifications import headline
-from tablewire.firmware_bridge.play.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.names import named
+from tablewire.firmware_bridge.play.output.notifications import headline
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
 from tablewire.firmware_bridge.storage.journal import Entry
 from tablewire.firmware_bridge.util.log import console
 from tablewire.firmware_bridge.util.text import plain

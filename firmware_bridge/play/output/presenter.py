@@ -11,10 +11,10 @@ from tablewire.drivers.core.unit import Outcome
 from tablewire.firmware_bridge.config.outcomes import notes_of
 from tablewire.firmware_bridge.display.render import render
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.names import named_scene, named_where_it_fits
-from tablewire.firmware_bridge.play.roles import SCREEN
-from tablewire.firmware_bridge.play.signs import SignObserver
-from tablewire.firmware_bridge.play.tunes import TUNES, sign_tune, tune_for
+from tablewire.firmware_bridge.play.input.roles import SCREEN
+from tablewire.firmware_bridge.play.output.names import named_scene, named_where_it_fits
+from tablewire.firmware_bridge.play.output.signs import SignObserver
+from tablewire.firmware_bridge.play.output.tunes import TUNES, sign_tune, tune_for
 from tablewire.firmware_bridge.util.plugins import suggest
 
 _BETWEEN_SIGNS: Note = None, 160

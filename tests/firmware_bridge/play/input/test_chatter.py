@@ -9,8 +9,8 @@ from tablewire.drivers.core.events import Click, PartFault, Press
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.firmware_bridge.capture.replay import open_capture
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.play.chatter import is_chatter
-from tablewire.firmware_bridge.play.game_loader import load_game
+from tablewire.firmware_bridge.play.input.chatter import is_chatter
+from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit
@@ -63,7 +63,7 @@ def test_the_knob_may_be_whirled(tmp_path):
 @pytest.mark.parametrize("watched", [True, False], ids=["today", "before there was a watch"])
 def test_a_capture_of_chatter_replays_as_it_was_played(tmp_path, mocker, watched):
     if not watched:
-        mocker.patch("tablewire.firmware_bridge.play.controls.watch_for_chatter")
+        mocker.patch("tablewire.firmware_bridge.play.input.controls.watch_for_chatter")
     unit, path = load_unit("console"), tmp_path / "loose.capture"
     twin = build_twin(unit, faults=["select:intermittent"])
     twin.after(100_000, twin.parts["select"].press)
@@ -80,7 +80,7 @@ def test_a_capture_of_chatter_replays_as_it_was_played(tmp_path, mocker, watched
 
 
 def test_chatter_is_known_by_its_type_and_not_by_its_wording(tmp_path, mocker):
-    mocker.patch("tablewire.firmware_bridge.play.chatter._HINT", "Check the wire.")
+    mocker.patch("tablewire.firmware_bridge.play.input.chatter._HINT", "Check the wire.")
     toy = SimTable(tmp_path, GAME, "console", faults=["select:intermittent"])
     toy.parts["select"].press()
     [fault] = toy.wait(15_000).seen(PartFault)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from tablewire.drivers.core.driver import VoiceDriver
 from tablewire.firmware_bridge.display.scene import Scene
-from tablewire.firmware_bridge.play.names import named
-from tablewire.firmware_bridge.play.observer import MatchObserver
-from tablewire.firmware_bridge.play.scenes import unmarked
-from tablewire.firmware_bridge.play.spoken import spoken
+from tablewire.firmware_bridge.play.output.names import named
+from tablewire.firmware_bridge.play.output.observer import MatchObserver
+from tablewire.firmware_bridge.play.output.scenes import unmarked
+from tablewire.firmware_bridge.play.output.spoken import spoken
 from tablewire.games.core import Chance, Prompt
 
 if TYPE_CHECKING:

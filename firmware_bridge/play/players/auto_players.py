@@ -8,10 +8,10 @@ from tablewire.drivers.sim.twin import Twin
 from tablewire.errors import HardwareError
 from tablewire.firmware_bridge.play.binding import Binding
 from tablewire.firmware_bridge.play.controller import MatchController
-from tablewire.firmware_bridge.play.controls import LONG_PUSH_US
+from tablewire.firmware_bridge.play.input.controls import LONG_PUSH_US
+from tablewire.firmware_bridge.play.input.roles import KNOB, LOOK, MENU, NEXT, PREVIOUS, SELECT
 from tablewire.firmware_bridge.play.inputs import ControllerListener
 from tablewire.firmware_bridge.play.record import is_clocks_move
-from tablewire.firmware_bridge.play.roles import KNOB, LOOK, MENU, NEXT, PREVIOUS, SELECT
 from tablewire.firmware_bridge.play.turn_clock import is_real_time
 from tablewire.games.core.match import Match
 from tablewire.games.core.turns import Acting, Ask

@@ -10,13 +10,13 @@ from tablewire.drivers.core.unit import Unit
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.config.sources import unit_file_of, unit_files_in
-from tablewire.firmware_bridge.play.game_loader import (
+from tablewire.firmware_bridge.play.loading.game_loader import (
     game_of,
     load_game,
     read_content,
     unit_options,
 )
-from tablewire.firmware_bridge.play.program_files import program_error, uses_hardware
+from tablewire.firmware_bridge.play.loading.program_files import program_error, uses_hardware
 from tablewire.firmware_bridge.util.plugins import GAMES
 from tablewire.games.core import Game
 

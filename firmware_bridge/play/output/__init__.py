@@ -1,0 +1,1 @@
+"""What a match shows, sounds, says and prints."""
