@@ -1,6 +1,6 @@
 """Brings the station's catalogues up to date with the text that the source marks with `tr`.
 
-Give a language's code, such as pt_BR, to start its catalogue. See docs/factory/languages.md.
+Give a language's code, such as pt_BR, to start its catalogue. See docs/factory/station.md.
 """
 
 import ast

@@ -11,7 +11,7 @@ from manual.pages import Command, blocks
 from support.package import ROOT
 
 EXAMPLES = ROOT / "examples"
-PAGES = ("docs/guides/tutorial.md", "docs/guides/writing-a-part.md")
+PAGES = ("docs/guides/tutorial.md", "docs/guides/writing-a-part.md", "docs/factory/steps.md")
 
 
 def names_of_ours(source):

@@ -1,6 +1,6 @@
 """Finds the stations whose yield or measurements differ from the others'.
 
-docs/factory/overview.md gives the method and the reasons for it.
+docs/factory/reports.md gives the method and the reasons for it.
 """
 
 import math
