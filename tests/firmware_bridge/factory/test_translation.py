@@ -120,7 +120,7 @@ def test_unknown_text_stays_as_it_is(chinese, text):
         ("it stays off", "sigue apagado"),
         (
             "A short joins led's wire (GPIO4) to knob's a (GPIO5).",
-            "Hay un corto entre el cable de led (GPIO4) y a de knob (GPIO5).",
+            "Hay un corto entre el cable de led (GPIO4) y el terminal a de knob (GPIO5).",
         ),
     ],
 )
