@@ -21,5 +21,6 @@ SET_UPS = {
     "docs/guides/calibration.md": ["tablewire qa run --unit trace --serial 0042"],
     "docs/guides/debugging.md": [INSTALLED, "tablewire play watch-your-step &"],
     "docs/guides/deployment.md": ["cp -r examples/tutorial toy"],
+    "docs/guides/tutorial.md": ["cp examples/tutorial/proximity.py ."],
     "docs/reference/storage.md": [PLAY_INTO_DAMAGED] * 3,
 }

@@ -29,9 +29,14 @@ def names_of_ours(source):
 
 
 def test_the_finished_files_are_those_on_the_page():
-    finished = [each for each in (EXAMPLES / "tutorial").iterdir() if each.is_file()]
-    on_page = {each.file: each.text for each in blocks("docs/guides/tutorial.md") if each.file}
-    assert on_page == {each.name: each.read_text(encoding="utf-8") for each in finished}
+    paths = [each for each in (EXAMPLES / "tutorial").iterdir() if each.is_file()]
+    finished = {each.name: each.read_text(encoding="utf-8") for each in paths}
+    on_page = blocks("docs/guides/tutorial.md")
+    excerpts = [each.text for each in on_page if each.label == "python" and not each.file]
+    quoted = finished.pop("proximity.py")
+
+    assert {each.file: each.text for each in on_page if each.file} == finished
+    assert excerpts and [each for each in excerpts if each not in quoted] == []
 
 
 def test_pages_examples_and_the_new_toy_use_only_public_names():
