@@ -18,7 +18,7 @@ def folder(request):
 
 
 def test_the_guide_links_every_toy():
-    guide = (ROOT / "docs" / "guides" / "example-toys.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "guides" / "getting-started.md").read_text("utf-8")
 
     assert TOYS
     assert [each for each in TOYS if f"examples/toys/{each.name}/README.md" not in guide] == []
