@@ -1,4 +1,21 @@
-"""What travels on the channel: JSON objects of limited size, each with its version."""
+"""What travels on the channel: JSON objects of limited size, each with its version.
+
+`multiprocessing.connection` frames them. A client that sends an oversized message is disconnected.
+
+A client sends `hello`, and then any of:
+
+    move    n, seat, move   accepted only while the match is at move n, so a late one is refused
+    undo    n               the same
+    stop                    the only command that `monitor` accepts as the owner
+
+It can move for any human seat, and for chance only with a referee. The owner sends:
+
+    hello   unit, t_us      followed by the active faults and the current scene
+    event   kind, fields
+    scene   game, n, seats, news, cue, panels, result: the public view, with no secrets
+    lost    count           for messages that were too long, or dropped for a slow client
+    answer  ok, text        one for each command, in order
+"""
 
 import dataclasses
 import json
