@@ -35,7 +35,7 @@ from tablewire.drivers.parts.die_reader.model import simulated_die
 from tablewire.drivers.parts.die_reader.sensor import Rolled
 from tablewire.drivers.parts.light_pen.sensor import PenMove
 from tablewire.drivers.parts.spinner.sensor import Spinning
-from tablewire.firmware_bridge.capture.recorder import RingBuffer
+from tablewire.firmware_bridge.capture.ring_buffer import RingBuffer
 from tablewire.firmware_bridge.capture.switch_counts import SwitchCounter
 from tablewire.firmware_bridge.config.loader import load_unit
 

@@ -6,32 +6,23 @@ with open_capture(path) as playback:
     playback.table.run()  # to the end
 """
 
-import tempfile
 import warnings
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from inspect import signature
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from typing import Any, NamedTuple
 
 import msgspec
-import tomlkit
 
-from tablewire.drivers.core.debounce import SWITCH_RULES, SwitchSensor
 from tablewire.drivers.core.diagnostics.plugin_errors import plugin_place
 from tablewire.drivers.core.events import Event
-from tablewire.drivers.core.loop import Loop
-from tablewire.drivers.core.sensors import Sample, Sensor
-from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.core.stable_keys import key_of
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
 from tablewire.drivers.sim.clock import VirtualClock
-from tablewire.drivers.sim.world import World
-from tablewire.errors import InputError, TablewireError
+from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.capture.format import (
     SAVE_LABEL,
     Capture,
@@ -40,29 +31,24 @@ from tablewire.firmware_bridge.capture.format import (
     EventDelivered,
     EventEntry,
     Input,
-    JournalCall,
     MidMatchState,
     Position,
-    SampleEntry,
     Timed,
     TimerFired,
     TurnShown,
-    as_data,
     damaged,
     describe,
     encode,
     read_capture,
-    recorded_keys,
 )
+from tablewire.firmware_bridge.capture.journals import ReplayJournal
+from tablewire.firmware_bridge.capture.loading import record_at, rules_of, unit_of
+from tablewire.firmware_bridge.capture.replay_toy import ReplayToy
 from tablewire.firmware_bridge.capture.state import (
-    OnUnknown,
-    Snapshot,
     helpers_by_key,
     old_names,
     snapshots_of,
-    with_exact_type,
 )
-from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.play.controller import MatchController
 from tablewire.firmware_bridge.play.input.menus import main_menu
 from tablewire.firmware_bridge.play.inputs import (
@@ -74,203 +60,10 @@ from tablewire.firmware_bridge.play.inputs import (
     TimerInput,
 )
 from tablewire.firmware_bridge.play.players.bots import Bots
-from tablewire.firmware_bridge.play.record import MatchRecord
 from tablewire.firmware_bridge.play.worker import Worker
-from tablewire.firmware_bridge.storage.database import StorageError
-from tablewire.firmware_bridge.storage.journal import ERROR_TYPES, Entry, Journal, Listing, Setup
-from tablewire.firmware_bridge.util.plugins import GAMES, KINDS
-from tablewire.games.core import Game, IllegalMove, player
+from tablewire.games.core import Game, player
 
-S = TypeVar("S", bound=Sensor)
-_EDGE_LATENCY_US = 10_000  # an edge can take this long to arrive from a bridge
 _MAX_TIMER_DELAY_US = 1_000_000  # a later firing of the same timer was for another deadline
-
-
-def unit_of(capture: Capture) -> Unit:
-    """The capture's unit. It is loaded as a unit file, so that it gets the same validation."""
-    stored, installed = capture.header.unit, KINDS.names()
-    parts = {}
-    for name, part in stored["parts"].items():
-        if part["kind"] not in installed:
-            raise InputError(
-                f"In {capture.path}, {name!r} is of the kind {Path(part['kind']).name!r}, which is "
-                "not installed, and a capture never runs a file. Give your own unit with --unit."
-            )
-        parts[name] = {key: value for key, value in part.items() if key != "name"}
-    settings = {key: stored[key] for key in ("name", "bus", "pins")} | {"parts": parts}
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "unit.toml")
-        path.write_text(tomlkit.dumps(_without_none(settings)), encoding="utf-8")
-        try:
-            return load_unit(str(path))
-        except InputError as error:
-            first = str(error).splitlines()[0].removeprefix(f"{path}, ")
-            raise InputError(
-                f"The unit in {capture.path} is refused ({first!r}). Give your own with --unit."
-            ) from None
-
-
-def calibrations_of(capture: Capture, unit: Unit) -> dict[str, object]:
-    calibrations = {}
-    for part in unit.calibrated_parts():
-        if stored := capture.header.calibrations.get(part.name):
-            if stored[0] != as_data(part.calibrated_for()):
-                raise InputError(
-                    f"In {capture.path}, {part.name} was calibrated for {stored[0]}. "
-                    "Give it the same in your unit."
-                )
-            calibrations[part.name] = msgspec.convert(stored[1], part.CALIBRATION)
-    return calibrations
-
-
-def rules_of(capture: Capture, given: type[Game[Any]] | None) -> type[Game[Any]]:
-    position = capture.start.position
-    if given is None and (position.from_file or position.game not in GAMES.names()):
-        raise InputError(
-            f"The game in {capture.path}, {position.game!r}, is not installed, and a capture "
-            "never runs a file. Give your own copy with --game."
-        )
-    rules: type[Game[Any]] = given or GAMES.load(position.game, "GAME")
-    if rules.id != position.game:
-        raise InputError(f"{capture.path} is of {position.game!r}, not {rules.id}. Fix --game.")
-    if rules.version != position.rules_version:
-        raise InputError(
-            f"{capture.path} was played under other rules of {rules.title}. "
-            f"Replay it with tablewire {capture.header.version!r}."
-        )
-    return rules
-
-
-def record_at(
-    position: Position, rules: type[Game[Any]], journal: Journal, path: Path
-) -> MatchRecord:
-    game = rules(len(position.seats), position.referee, **position.options)
-    record = MatchRecord(journal, game, position.seats, position.seed)
-    record.id, record.saving, record.notes = position.match, position.saving, list(position.notes)
-    try:
-        for move in position.moves:
-            record.match = record.match.play(*move)
-    except IllegalMove:
-        raise damaged(path, f"move {record.match.n + 1} of its match is not allowed") from None
-    return record
-
-
-def event_of(entry: EventEntry) -> Event | None:
-    """The recorded event, or None if no part of this unit has that type of event."""
-    # A dataclass with slots is made twice, and the later one counts.
-    cls = {key_of(each): each for each in _subclasses(Event)}.get(entry.kind)
-    return with_exact_type(msgspec.convert(entry.fields, cls)) if cls else None
-
-
-def _subclasses(base: type[Event]) -> Iterator[type[Event]]:
-    for cls in base.__subclasses__():
-        yield cls
-        yield from _subclasses(cls)
-
-
-def _without_none(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_none(each) for key, each in value.items() if each is not None}
-    return value
-
-
-class ReplayToy(Toy):
-    """The drivers are opened, since bindings talk to them, but their loop never runs.
-
-    Samples arrive as the clock moves, even while the controller is busy, as on a real toy.
-    """
-
-    def __init__(self, capture: Capture, unit: Unit, on_unknown: OnUnknown) -> None:
-        self.switch_rules = capture.header.switch_rules
-        if not 1 <= self.switch_rules <= SWITCH_RULES:
-            on_unknown(f"version {self.switch_rules} of the rules for switches")
-        super().__init__(unit, build_twin(unit), calibrations_of(capture, unit))
-        self.on_unknown = on_unknown
-        self._capture = capture
-        self._world = World()
-        self._world.now_us = capture.start.t_us
-        self.clock = VirtualClock(self._world)
-        self.loop = Loop(self.clock)
-        self._entries = iter(capture.sensing)
-        then = capture.header.unit["parts"]
-        now = {name: recorded_keys(part) for name, part in unit.parts.items()}
-        self._replayed_sensors = {
-            name: sensor
-            for name, sensor in self.sensors.items()
-            if name in then and Path(then[name]["kind"]).stem == Path(now[name]["kind"]).stem
-        }
-        self._changed = {name for name in self._replayed_sensors if then[name] != now[name]}
-        for name, sensor in self._replayed_sensors.items():
-            Snapshot(sensor).restore(capture.start.sensors.get(name, {}), name, on_unknown)
-        self._schedule_next()
-
-    def sense(self, name: str, sensor: S) -> S:
-        if isinstance(sensor, SwitchSensor) and self.switch_rules == 1:
-            sensor.min_tap_us = 0
-        self.sensors[name] = sensor
-        return sensor
-
-    def run_command(self, work: Callable[[], Any]) -> Any:
-        """At once, so that a binding gets the reading of a sensor that is being replayed."""
-        return work()
-
-    def _schedule_next(self) -> None:
-        if entry := next(self._entries, None):
-            self._world.at(entry.t_us, self._take, entry)
-
-    def _take(self, entry: Any) -> None:
-        self._schedule_next()
-        try:
-            if isinstance(entry, SampleEntry):
-                self._feed(entry)
-            elif entry.by_sensor:
-                return
-            elif event := event_of(entry):
-                self.emit(event)
-            else:
-                self.on_unknown(f"the event '{entry.kind}'")
-        except msgspec.ValidationError:
-            how = f"what it has at {entry.t_us} µs does not fit its part"
-            raise damaged(self._capture.path, how) from None
-
-    def _feed(self, entry: SampleEntry) -> None:
-        if (sensor := self._replayed_sensors.get(entry.part)) is None:
-            return
-        if entry.call not in sensor.INPUTS:
-            raise damaged(self._capture.path, f"{entry.part} takes no {entry.call!r}")
-        args = _decoder(getattr(type(sensor), entry.call))(entry.args)
-        for listener in self.sample_listeners:
-            listener(Sample(entry.t_us, entry.part, entry.call, args))
-        getattr(sensor, entry.call)(*args)
-        if entry.part in self._changed and isinstance(sensor, SwitchSensor):
-            self._poll_at_deadline(sensor)
-
-    def _poll_at_deadline(self, sensor: SwitchSensor) -> None:
-        """Poll at the new thresholds' deadline, as the recorded polls were for the old ones."""
-
-        def poll(due_us: int) -> None:
-            if sensor.deadline_us == due_us:
-                sensor.advance(due_us)
-
-        if sensor.deadline_us is not None:
-            self._world.at(sensor.deadline_us + _EDGE_LATENCY_US, poll, sensor.deadline_us)
-
-
-@cache
-def _decoder(method: Callable[..., None]) -> Callable[[msgspec.Raw], tuple[Any, ...]]:
-    """Arguments get their annotated types. Trailing ones may be left to their defaults."""
-    hints = get_type_hints(method)
-    parameters = list(signature(method).parameters.values())[1:]
-    types = [hints.get(each.name, Any) for each in parameters]
-    required = sum(each.default is each.empty for each in parameters)
-
-    def decode(raw: msgspec.Raw) -> tuple[Any, ...]:
-        values = msgspec.json.decode(raw, type=list)
-        if len(values) < required:
-            raise msgspec.ValidationError("too few arguments")
-        return tuple(map(msgspec.convert, values, types))
-
-    return decode
 
 
 class Playback(NamedTuple):
@@ -501,40 +294,3 @@ def _with_end(capture: Capture) -> Iterator[Timed]:
     )
     last_us = capture.controller.last_us
     return chain(capture.controller, [End(last_us, min(last_us, next(undelivered, last_us)) + 1)])
-
-
-class ReplayJournal(Journal):
-    """Returns the results that a capture recorded, and never touches the disk."""
-
-    def __init__(self, capture: Capture) -> None:
-        super().__init__(Path())
-        self._answers: dict[str, deque[JournalCall]] = defaultdict(deque)
-        for entry in capture.controller.only(JournalCall):
-            self._answers[entry.call].append(entry)
-
-    def begin(self, setup: Setup) -> str:
-        return str(self._next("begin") or "")
-
-    def append(self, match: str, seq: int, entries: Sequence[Entry]) -> None:
-        self._next("append")
-
-    def unfinished(self, game: str) -> list[Listing]:
-        listed = msgspec.convert(self._next("matches") or [], list[Listing])
-        return [each for each in reversed(listed) if each.game == game]
-
-    def setup(self, match: str) -> Setup:
-        if (answer := self._next("setup")) is None:
-            raise StorageError(self.path, "the capture lacks that match", "It was not resumed.")
-        return msgspec.convert(answer, Setup)
-
-    def entries(self, match: str) -> Iterator[Entry]:
-        return iter(self._next("entries") or [])
-
-    def _next(self, call: str) -> Any:
-        if not self._answers[call]:
-            return None
-        entry = self._answers[call].popleft()
-        if entry.failure:
-            kind = ERROR_TYPES.get(entry.failure, StorageError)
-            raise kind(self.path, entry.failure, "This happened when the capture was made.")
-        return entry.answer

@@ -8,7 +8,7 @@ import pytest
 from support import real_on_twin
 from support.captures import SENSOR_GAMES, STEPS, Lines, Recorded, replayed
 from support.pages import wait_until
-from tablewire.firmware_bridge.capture import recorder, recorder as tape, store
+from tablewire.firmware_bridge.capture import recorder, ring_buffer, store
 from tablewire.firmware_bridge.capture.comparison import ReplayComparison
 from tablewire.firmware_bridge.capture.format import read_capture
 from tablewire.firmware_bridge.capture.replay import open_capture
@@ -30,7 +30,7 @@ def reasons(toy):
 def test_a_capture_that_begins_at_any_moment_gives_the_same_events_and_moves(
     tmp_path, mocker, game
 ):
-    mocker.patch.multiple(tape, SEGMENT_US=700_000, KEPT_US=4_000_000)
+    mocker.patch.multiple(ring_buffer, SEGMENT_US=700_000, KEPT_US=4_000_000)
     mocker.patch.object(store, "MAX_FILES", 100)
     with Recorded(tmp_path, game, by_hand=True) as toy:
         AutoPlayers(toy.table, toy.twin)
@@ -70,7 +70,7 @@ def test_a_capture_that_begins_in_an_open_menu_goes_on_there(tmp_path):
 
 
 def test_a_flood_of_samples_is_kept_only_in_part(tmp_path, mocker):
-    mocker.patch.object(tape, "SEGMENT_BYTES", 2000)
+    mocker.patch.object(ring_buffer, "SEGMENT_BYTES", 2000)
     with Recorded(tmp_path) as toy:
         toy.turn(300).menu("Save last minute")
     assert toy.saved[0].stat().st_size < 40_000 < toy.path.stat().st_size

@@ -202,7 +202,7 @@ def test_recording_overwrites_no_other_file(cli, path):
 
 
 def test_play_goes_on_when_the_capture_can_grow_no_more(cli, path, mocker):
-    mocker.patch("tablewire.firmware_bridge.capture.recorder.MAX_BYTES", 15_000)
+    mocker.patch("tablewire.firmware_bridge.capture.writer.MAX_BYTES", 15_000)
     result = cli("play", STEPS, "--sim", "--auto", "--seed", 1, "--record", path)
     assert "wins" in result.stdout and result.stderr.count("ends here") == 1
     assert "cut off" in cli("replay", path).stdout
@@ -210,7 +210,7 @@ def test_play_goes_on_when_the_capture_can_grow_no_more(cli, path, mocker):
 
 @pytest.mark.parametrize("plays_on", [False, True])
 def test_a_full_capture_is_told_of_once_though_play_has_just_ended(tmp_path, mocker, plays_on):
-    mocker.patch("tablewire.firmware_bridge.capture.recorder.MAX_BYTES", 100)
+    mocker.patch("tablewire.firmware_bridge.capture.writer.MAX_BYTES", 100)
     with Recorded(tmp_path) as desk:
         for writer in (each for each in threading.enumerate() if each.name == "capture"):
             writer.join(30)
