@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import pkgutil
 import sys
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -66,10 +67,9 @@ class PluginRegistry(NamedTuple):
         return getattr(module, attribute)
 
     def _built_in(self) -> list[str]:
-        modules = pkgutil.iter_modules(importlib.import_module(self.package).__path__)
         return [
             each.name.removeprefix(_DIGIT_PREFIX).replace("_", "-")
-            for each in modules
+            for each in _modules_in(*importlib.import_module(self.package).__path__)
             if (self.folders or not each.ispkg) and not each.name.startswith("_")
         ]
 
@@ -117,6 +117,11 @@ class PluginRegistry(NamedTuple):
         if self.folders and _is_free(path):
             sys.modules[path.stem] = sys.modules[name]
         return sys.modules[name]
+
+
+@cache
+def _modules_in(*folders: str) -> list[pkgutil.ModuleInfo]:
+    return list(pkgutil.iter_modules(folders))
 
 
 def _imported(path: Path) -> ModuleType | None:
