@@ -15,8 +15,8 @@ from pathlib import Path
 
 from benchmarks._report import peak_resident_mb, print_head, print_row
 from tablewire.firmware_bridge.cli import tablewire
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan
 from tablewire.firmware_bridge.tools.playtest.tally import Tally
-from tablewire.firmware_bridge.tools.playtest.trial import Trial, TrialPlan
 from tablewire.firmware_bridge.util.plugins import GAMES
 
 PLUG_IN = str(Path(__file__).parents[1] / "examples" / "tic_tac_toe.py")

@@ -15,10 +15,10 @@ from tablewire.firmware_bridge.cli._options import json_option, unused_data_dir_
 from tablewire.firmware_bridge.cli._signals import until_interrupted
 from tablewire.firmware_bridge.play.loading.toy_folder import find_game
 from tablewire.firmware_bridge.tools.playtest import summary
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan, sweep
 from tablewire.firmware_bridge.tools.playtest.findings import Findings
 from tablewire.firmware_bridge.tools.playtest.runner import Runner
 from tablewire.firmware_bridge.tools.playtest.tally import Tally
-from tablewire.firmware_bridge.tools.playtest.trial import Trial, TrialPlan, sweep
 from tablewire.firmware_bridge.util.html_report import check_report
 from tablewire.firmware_bridge.util.output import print_json
 from tablewire.firmware_bridge.util.text import aligned

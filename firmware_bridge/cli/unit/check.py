@@ -15,7 +15,7 @@ from tablewire.firmware_bridge.config.problems import Problem
 from tablewire.firmware_bridge.play.loading.game_loader import GameTableError, game_of
 from tablewire.firmware_bridge.play.loading.toy_folder import game_and_unit, is_folder
 from tablewire.firmware_bridge.tools.game_check import with_game
-from tablewire.firmware_bridge.tools.outcome_trial import try_outcomes
+from tablewire.firmware_bridge.tools.outcome_check import try_outcomes
 from tablewire.firmware_bridge.tools.wiring.netlist import Netlist
 from tablewire.firmware_bridge.tools.wiring.plan import power_warnings
 from tablewire.firmware_bridge.util.output import print_json

@@ -9,8 +9,8 @@ import tomlkit
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.cli._options import json_option, unused_data_dir_option
 from tablewire.firmware_bridge.config.loader import check_unit
+from tablewire.firmware_bridge.tools.drafting.dry_run import try_script
 from tablewire.firmware_bridge.tools.drafting.findings import Draft, comment
-from tablewire.firmware_bridge.tools.drafting.trial import try_script
 from tablewire.firmware_bridge.util.files import replace_file
 from tablewire.firmware_bridge.util.output import print_json
 

@@ -6,9 +6,9 @@ from math import comb
 from typing import NamedTuple
 
 from tablewire.firmware_bridge.tools.playtest import statistics
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial
 from tablewire.firmware_bridge.tools.playtest.overview import sweep_table, winners
 from tablewire.firmware_bridge.tools.playtest.tally import Counts, Tally
-from tablewire.firmware_bridge.tools.playtest.trial import Trial
 from tablewire.firmware_bridge.util.text import aligned
 from tablewire.games.core import player
 from tablewire.games.core.playout import has_lead

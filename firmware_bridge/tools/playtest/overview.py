@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial
 from tablewire.firmware_bridge.tools.playtest.tally import Counts, Tally
-from tablewire.firmware_bridge.tools.playtest.trial import Trial
 from tablewire.games.core import Game, player
 from tablewire.games.core.playout import has_lead
 

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tablewire.firmware_bridge.tools.playtest import summary
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial
 from tablewire.firmware_bridge.tools.playtest.findings import Findings
 from tablewire.firmware_bridge.tools.playtest.overview import sweep_table, winners
 from tablewire.firmware_bridge.tools.playtest.statistics import wilson
 from tablewire.firmware_bridge.tools.playtest.tally import Counts, Tally
-from tablewire.firmware_bridge.tools.playtest.trial import Trial
 from tablewire.firmware_bridge.util.html_report import (
     bullets,
     plotting,

@@ -10,8 +10,8 @@ from functools import lru_cache
 from multiprocessing import active_children
 
 from tablewire.errors import TablewireError
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan
 from tablewire.firmware_bridge.tools.playtest.tally import Tally
-from tablewire.firmware_bridge.tools.playtest.trial import Trial, TrialPlan
 from tablewire.firmware_bridge.util.processes import MAX_JOBS, process_pool
 
 BATCH_S = 0.1  # long beside the cost of sending a batch, and short enough for a progress bar

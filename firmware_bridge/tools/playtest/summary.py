@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial
 from tablewire.firmware_bridge.tools.playtest.findings import Difference
 from tablewire.firmware_bridge.tools.playtest.statistics import wilson
 from tablewire.firmware_bridge.tools.playtest.tally import Counts, Tally
-from tablewire.firmware_bridge.tools.playtest.trial import Trial
 from tablewire.games.core import player
 from tablewire.games.core.playout import has_lead
 from tablewire.games.core.turns import STALL_MOVES

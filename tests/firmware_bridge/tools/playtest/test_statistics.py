@@ -2,10 +2,10 @@ from statistics import mean, variance
 
 import pytest
 
+from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan
 from tablewire.firmware_bridge.tools.playtest.findings import Findings
 from tablewire.firmware_bridge.tools.playtest.statistics import p_of_means, wilson
 from tablewire.firmware_bridge.tools.playtest.tally import Counts
-from tablewire.firmware_bridge.tools.playtest.trial import Trial, TrialPlan
 
 FAIR = """
 from tablewire import Ask, Game, Option, won

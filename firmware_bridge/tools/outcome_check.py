@@ -38,11 +38,11 @@ def try_outcomes(unit: Unit, tables: Mapping[str, MergedTable]) -> Iterator[Prob
 def _try_sequence(unit: Unit, steps: Sequence[SequenceStep], failures: dict[int, str]) -> None:
     calibrated = any(unit.parts[each.part].CALIBRATION for each in steps if isinstance(each, Call))
     with open_unit(unit, sim=True, calibrated=calibrated) as opened:
-        task = opened.toy.loop.spawn(_trial(opened.toy, steps, failures))
+        task = opened.toy.loop.spawn(_run_steps(opened.toy, steps, failures))
         opened.toy.loop.run(lambda: not task.running)
 
 
-def _trial(toy: Toy, steps: Sequence[SequenceStep], failures: dict[int, str]) -> Iterator[int]:
+def _run_steps(toy: Toy, steps: Sequence[SequenceStep], failures: dict[int, str]) -> Iterator[int]:
     events: list[Event] = []
     toy.listen(events.append)
     yield _START_US

@@ -44,10 +44,10 @@ def try_script(script: Path, args: tuple[str, ...], for_s: float, folder: Path) 
 
 def main() -> None:
     result, for_s, script, *args = sys.argv[1:]
-    _Trial(Path(result), Program(Path(script), tuple(args))).run(float(for_s))
+    _DryRun(Path(result), Program(Path(script), tuple(args))).run(float(for_s))
 
 
-class _Trial:
+class _DryRun:
     def __init__(self, result: Path, program: Program) -> None:
         self._result, self._program = result, program
         self._pi = RecordingPi(result.with_name("chip.toml"))
