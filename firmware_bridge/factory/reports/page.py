@@ -23,7 +23,7 @@ from tablewire.firmware_bridge.factory.reports.tally import (
     group_measurements,
     median_and_p90,
 )
-from tablewire.firmware_bridge.factory.reports.text import likely_cause, step_title
+from tablewire.firmware_bridge.factory.text import likely_cause, step_title
 from tablewire.firmware_bridge.util.html_report import bars, bullets, table, tags
 from tablewire.firmware_bridge.util.text import visible
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.firmware_bridge.factory.records.summary import with_unfinished_repeat
-from tablewire.firmware_bridge.factory.reports.text import likely_cause, step_title
+from tablewire.firmware_bridge.factory.text import likely_cause, step_title
 from tablewire.firmware_bridge.util.csv_files import BYTE_ORDER_MARK, inert
 from tablewire.firmware_bridge.util.text import visible
 

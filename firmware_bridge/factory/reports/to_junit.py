@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from tablewire.drivers.core.qa.results import QaRecord, StepResult
-from tablewire.firmware_bridge.factory.reports.text import likely_cause, step_title
+from tablewire.firmware_bridge.factory.text import likely_cause, step_title
 from tablewire.firmware_bridge.util.text import visible
 
 _PROPERTIES = "id", "serial", "lot", "operator", "unit", "software", "simulated"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from tablewire.drivers.core.qa.results import Measurement, QaRecord, StepResult
-from tablewire.firmware_bridge.factory.reports.text import likely_cause, step_title
+from tablewire.firmware_bridge.factory.text import likely_cause, step_title
 
 _METADATA = "id", "lot", "operator", "software", "simulated", "clock_synchronised"
 _NO_CODE = {"name": "", "docstring": None, "sourcecode": ""}
