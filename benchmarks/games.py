@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks._report import peak_resident_mb, print_head, print_row
 from tablewire.firmware_bridge.cli import tablewire
-from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan
+from tablewire.firmware_bridge.tools.playtest.experiment import Experiment, ExperimentPlan
 from tablewire.firmware_bridge.tools.playtest.tally import Tally
 from tablewire.firmware_bridge.util.plugins import GAMES
 
@@ -25,15 +25,15 @@ SHORT_GAME = ("watch-your-step", "--set", "tiles=2")
 
 def speed(name: str, cpu_s: float) -> bool:
     rules = GAMES.load(name, "GAME")
-    trial = Trial(TrialPlan(name, ("random",) * rules.players[0]))
-    trial.play(range(1))  # word lists and decks load on first use
+    experiment = Experiment(ExperimentPlan(name, ("random",) * rules.players[0]))
+    experiment.play(range(1))  # word lists and decks load on first use
     tally, start_s = Tally(), time.process_time()
     while (spent_s := time.process_time() - start_s) < cpu_s:
-        tally.add(trial.play(range(tally.games + 1, tally.games * 9 // 8 + 2)))
+        tally.add(experiment.play(range(tally.games + 1, tally.games * 9 // 8 + 2)))
     games_a_second = tally.games / spent_s
     print_row(
         rules.id,
-        trial.game.seats,
+        experiment.game.seats,
         round(tally.moves / tally.games),
         round(games_a_second) if games_a_second >= 10 else f"{games_a_second:.1f}",
         int(round(tally.moves / spent_s, -2)),

@@ -15,7 +15,7 @@ from tablewire.firmware_bridge.cli._options import json_option, unused_data_dir_
 from tablewire.firmware_bridge.cli._signals import until_interrupted
 from tablewire.firmware_bridge.play.loading.toy_folder import find_game
 from tablewire.firmware_bridge.tools.playtest import summary
-from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan, sweep
+from tablewire.firmware_bridge.tools.playtest.experiment import Experiment, ExperimentPlan, sweep
 from tablewire.firmware_bridge.tools.playtest.findings import Findings
 from tablewire.firmware_bridge.tools.playtest.runner import Runner
 from tablewire.firmware_bridge.tools.playtest.tally import Tally
@@ -68,23 +68,23 @@ def command(
     given = split_settings(settings)
     game, rules, values, _ = find_game(game, given)
     seated = _seat(rules, bots, players)
-    trials = [
-        Trial(TrialPlan(game, seated, seed, _label(swept), values | swept))
+    experiments = [
+        Experiment(ExperimentPlan(game, seated, seed, _label(swept), values | swept))
         for swept in sweep(rules, given)
     ]
     if report:
         check_report(report := report.expanduser(), "--report")
-    findings = Findings(trials)
+    findings = Findings(experiments)
     with until_interrupted(), Runner(games, jobs or _cores()) as runner:
-        for done, trial in enumerate(trials):
-            with _progress(done * games, len(trials) * games) as advance:
-                tally = runner.play(trial, len(trials) - done, advance)
-            differences = findings.add(trial, tally)
+        for done, experiment in enumerate(experiments):
+            with _progress(done * games, len(experiments) * games) as advance:
+                tally = runner.play(experiment, len(experiments) - done, advance)
+            differences = findings.add(experiment, tally)
             if as_json:
-                print_json(summary.json_line(trial, tally, differences))
+                print_json(summary.json_line(experiment, tally, differences))
             else:
-                _print_set(trial, tally)
-    if len(findings.sets) < len(trials):
+                _print_set(experiment, tally)
+    if len(findings.sets) < len(experiments):
         raise TablewireError("The playtest was stopped. Give fewer --games for a shorter one.")
     if not as_json:
         click.echo("\n".join(findings.sentences()))
@@ -134,7 +134,7 @@ def _progress(done: int, total: int) -> Iterator[Callable[[int], object]]:
         yield lambda games: bar.advance(task, games)
 
 
-def _print_set(trial: Trial, tally: Tally) -> None:
-    table = aligned(summary.seat_table(trial, tally))
-    lines = summary.heading(trial, tally), *table, *summary.facts(trial, tally)
+def _print_set(experiment: Experiment, tally: Tally) -> None:
+    table = aligned(summary.seat_table(experiment, tally))
+    lines = summary.heading(experiment, tally), *table, *summary.facts(experiment, tally)
     click.echo("\n  ".join(lines) + "\n")

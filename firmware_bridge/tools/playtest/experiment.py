@@ -38,8 +38,8 @@ def sweep(rules: type[Game[Any]], settings: Mapping[str, str]) -> list[dict[str,
 
 
 @dataclass(frozen=True)
-class TrialPlan:
-    """All that another process needs to set the same trial up."""
+class ExperimentPlan:
+    """All that another process needs to set the same experiment up."""
 
     game: str  # a name, or a file
     bots: tuple[str, ...]  # by seat
@@ -48,8 +48,8 @@ class TrialPlan:
     values: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
-class Trial:
-    def __init__(self, plan: TrialPlan) -> None:
+class Experiment:
+    def __init__(self, plan: ExperimentPlan) -> None:
         self.plan = plan
         rules: type[Game[Any]] = GAMES.load(plan.game, "GAME")
         self._rules = rules

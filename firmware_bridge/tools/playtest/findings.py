@@ -6,7 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 from tablewire.firmware_bridge.tools.playtest import statistics
-from tablewire.firmware_bridge.tools.playtest.experiment import Trial
+from tablewire.firmware_bridge.tools.playtest.experiment import Experiment
 from tablewire.firmware_bridge.tools.playtest.overview import sweep_table, winners
 from tablewire.firmware_bridge.tools.playtest.tally import Counts, Tally
 from tablewire.firmware_bridge.util.text import aligned
@@ -29,22 +29,25 @@ class Difference(NamedTuple):
 class Findings:
     """The risk of a false alarm is divided among all of a playtest's comparisons (Bonferroni)."""
 
-    def __init__(self, trials: Sequence[Trial]) -> None:
-        game = trials[0].game
+    def __init__(self, experiments: Sequence[Experiment]) -> None:
+        game = experiments[0].game
         self._seats, self._ranked = len(winners(game)), has_lead(game)
         self._cooperative, self._timed = game.cooperative, False
-        self._pairs = comb(len(trials), 2)
+        self._pairs = comb(len(experiments), 2)
         measures = len(list(self._between_sets(Tally(games=1), Tally(games=1))))
-        self.comparisons = len(trials) * comb(self._seats, 2) + self._pairs * measures
-        self.sets: list[tuple[Trial, Tally]] = []
+        self.comparisons = len(experiments) * comb(self._seats, 2) + self._pairs * measures
+        self.sets: list[tuple[Experiment, Tally]] = []
         self._differences: list[Difference] = []
 
-    def add(self, trial: Trial, tally: Tally) -> list[Difference]:
+    def add(self, experiment: Experiment, tally: Tally) -> list[Difference]:
         """Compare a set's seats with each other, and the set with those before it."""
         if not self.sets and tally.tenths:  # only play shows that a game is timed
             self._timed = True
             self.comparisons += self._pairs
-        label, limit = trial.plan.label, statistics.SIGNIFICANCE_LEVEL / max(1, self.comparisons)
+        label, limit = (
+            experiment.plan.label,
+            statistics.SIGNIFICANCE_LEVEL / max(1, self.comparisons),
+        )
         measure = f"Wins by seat with {label}" if label else "Wins by seat"
         found = []
         for one, other in combinations(range(self._seats), 2):
@@ -56,7 +59,7 @@ class Findings:
         for earlier, its_tally in self.sets:
             for measure, p, figures in self._between_sets(its_tally, tally):
                 found.append(Difference(measure, (earlier.plan.label, label), p < limit, figures))
-        self.sets.append((trial, tally))
+        self.sets.append((experiment, tally))
         self._differences += found
         return found
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from tablewire.firmware_bridge.tools.playtest import summary
-from tablewire.firmware_bridge.tools.playtest.experiment import Trial
+from tablewire.firmware_bridge.tools.playtest.experiment import Experiment
 from tablewire.firmware_bridge.tools.playtest.findings import Findings
 from tablewire.firmware_bridge.tools.playtest.overview import sweep_table, winners
 from tablewire.firmware_bridge.tools.playtest.statistics import wilson
@@ -26,7 +26,7 @@ from tablewire.games.core.playout import has_lead
 _MAX_BARS = 40
 
 
-def plot(sets: Sequence[tuple[Trial, Tally]]) -> str:
+def plot(sets: Sequence[tuple[Experiment, Tally]]) -> str:
     """One SVG element, since the ids in several would clash on a page."""
     game = sets[0][0].game
     panels = 3 if has_lead(game) else 2
@@ -36,8 +36,8 @@ def plot(sets: Sequence[tuple[Trial, Tally]]) -> str:
         rows = figure.subplots(len(sets), panels, sharex="col", squeeze=False)
         max_turns = _axis_limit(tally.turns for _, tally in sets)
         max_changes = _axis_limit(tally.lead_changes for _, tally in sets)
-        for row, (trial, tally) in zip(rows, sets, strict=True):
-            row[0].set_title(trial.plan.label, loc="left", fontweight="bold", fontsize=10)
+        for row, (experiment, tally) in zip(rows, sets, strict=True):
+            row[0].set_title(experiment.plan.label, loc="left", fontweight="bold", fontsize=10)
             _wins(row[0], tally, winners(game))
             _histogram(row[1], tally.turns, max_turns, "Turns")
             if has_lead(game):
@@ -81,17 +81,17 @@ def write_report(path: Path, findings: Findings) -> None:
         bullets(findings.verdicts()),
         table(sweep_table(findings.sets)) if len(findings.sets) > 1 else "",
         plot(findings.sets),
-        *(_section(trial, tally) for trial, tally in findings.sets),
+        *(_section(experiment, tally) for experiment, tally in findings.sets),
     ]
     write_page(path, f"Playtest of {findings.sets[0][0].game.title}", sections)
 
 
-def _section(trial: Trial, tally: Tally) -> str:
-    lines = summary.facts(trial, tally)
-    if options := ", ".join(f"{name}={value}" for name, value in trial.options.items()):
+def _section(experiment: Experiment, tally: Tally) -> str:
+    lines = summary.facts(experiment, tally)
+    if options := ", ".join(f"{name}={value}" for name, value in experiment.options.items()):
         lines.append(f"Options: {options}.")
     return (
-        tags("h2", [summary.heading(trial, tally)])
-        + table(summary.seat_table(trial, tally))
+        tags("h2", [summary.heading(experiment, tally)])
+        + table(summary.seat_table(experiment, tally))
         + bullets(lines)
     )

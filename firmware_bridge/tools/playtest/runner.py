@@ -1,4 +1,4 @@
-"""Plays trials in short batches, and starts a process pool once enough work remains."""
+"""Plays experiments in short batches, and starts a process pool once enough work remains."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import lru_cache
 from multiprocessing import active_children
 
 from tablewire.errors import TablewireError
-from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan
+from tablewire.firmware_bridge.tools.playtest.experiment import Experiment, ExperimentPlan
 from tablewire.firmware_bridge.tools.playtest.tally import Tally
 from tablewire.firmware_bridge.util.processes import MAX_JOBS, process_pool
 
@@ -42,22 +42,27 @@ class Runner:
                 "A process of the playtest was ended, perhaps for lack of memory. Try --jobs 1."
             ) from error
 
-    def play(self, trial: Trial, trials_left: int, advance: Callable[[int], object]) -> Tally:
+    def play(
+        self, experiment: Experiment, experiments_left: int, advance: Callable[[int], object]
+    ) -> Tally:
         """Batches are collected in order, so an error is always that of the first bad game."""
         tally, spent_s, dealt = Tally(), 0.0, 0
         sent: deque[Future[Batch]] = deque()
         while tally.games < self._games:
             game_s = spent_s / tally.games if spent_s else BATCH_S
-            if spent_s > BATCH_S and game_s * (trials_left * self._games - dealt) > MIN_POOL_WORK_S:
+            if (
+                spent_s > BATCH_S
+                and game_s * (experiments_left * self._games - dealt) > MIN_POOL_WORK_S
+            ):
                 self._open_pool()
             size = max(1, min(int(BATCH_S / game_s), 4 * tally.games))
             numbers = range(dealt + 1, min(dealt + size, self._games) + 1)
             dealt += len(numbers)
             if self._pool is None:
-                batch, batch_s = _timed(trial, numbers)
+                batch, batch_s = _timed(experiment, numbers)
             else:
                 if numbers:
-                    sent.append(self._pool.submit(_play_in_worker, trial.plan, numbers))
+                    sent.append(self._pool.submit(_play_in_worker, experiment.plan, numbers))
                 if numbers and len(sent) < 4 * self._jobs:
                     continue
                 batch, batch_s = sent.popleft().result()
@@ -71,13 +76,13 @@ class Runner:
             self._pool = process_pool(self._jobs)
 
 
-def _timed(trial: Trial, numbers: range) -> Batch:
+def _timed(experiment: Experiment, numbers: range) -> Batch:
     start_s = time.perf_counter()
-    return trial.play(numbers), time.perf_counter() - start_s
+    return experiment.play(numbers), time.perf_counter() - start_s
 
 
-_set_up_once = lru_cache(maxsize=1)(Trial)
+_set_up_once = lru_cache(maxsize=1)(Experiment)
 
 
-def _play_in_worker(plan: TrialPlan, numbers: range) -> Batch:
+def _play_in_worker(plan: ExperimentPlan, numbers: range) -> Batch:
     return _timed(_set_up_once(plan), numbers)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tablewire.firmware_bridge.tools.playtest.experiment import Trial
+from tablewire.firmware_bridge.tools.playtest.experiment import Experiment
 from tablewire.firmware_bridge.tools.playtest.findings import Difference
 from tablewire.firmware_bridge.tools.playtest.statistics import wilson
 from tablewire.firmware_bridge.tools.playtest.tally import Counts, Tally
@@ -13,9 +13,11 @@ from tablewire.games.core.turns import STALL_MOVES
 PERCENTILES = (5, 25, 50, 75, 95, 100)
 
 
-def json_line(trial: Trial, tally: Tally, differences: Sequence[Difference]) -> dict[str, object]:
-    seats, games, turns = range(trial.game.seats), tally.games, tally.turns
-    ranked = turns and has_lead(trial.game)
+def json_line(
+    experiment: Experiment, tally: Tally, differences: Sequence[Difference]
+) -> dict[str, object]:
+    seats, games, turns = range(experiment.game.seats), tally.games, tally.turns
+    ranked = turns and has_lead(experiment.game)
     return {
         "games": games,
         "wins": [tally.outright(seat) for seat in seats],
@@ -23,9 +25,9 @@ def json_line(trial: Trial, tally: Tally, differences: Sequence[Difference]) -> 
         "lost": tally.lost,
         "stalled": tally.stalled,
         "mean_turns": turns.mean() if turns else None,
-        "options": trial.options,
-        "bots": trial.plan.bots,
-        "seed": trial.plan.seed,
+        "options": experiment.options,
+        "bots": experiment.plan.bots,
+        "seed": experiment.plan.seed,
         "win_intervals": [wilson(tally.outright(seat), games) for seat in seats],
         "win_shares": [tally.wins(seat) / games for seat in seats],
         "turn_percentiles": {each: turns.percentile(each) for each in PERCENTILES if turns},
@@ -43,36 +45,36 @@ def _seconds(tally: Tally) -> dict[str, object]:
     }
 
 
-def heading(trial: Trial, tally: Tally) -> str:
-    label = f", {trial.plan.label}" if trial.plan.label else ""
+def heading(experiment: Experiment, tally: Tally) -> str:
+    label = f", {experiment.plan.label}" if experiment.plan.label else ""
     games = "1 game" if tally.games == 1 else f"{tally.games:,} games"
-    return f"{trial.game.title}{label}: {games}, seed {trial.plan.seed}"
+    return f"{experiment.game.title}{label}: {games}, seed {experiment.plan.seed}"
 
 
-def seat_table(trial: Trial, tally: Tally) -> list[list[str]]:
+def seat_table(experiment: Experiment, tally: Tally) -> list[list[str]]:
     """Its first row is the titles."""
-    if trial.game.cooperative:
-        bots = ", ".join(trial.plan.bots)
+    if experiment.game.cooperative:
+        bots = ", ".join(experiment.plan.bots)
         return [["Bots", "Win rate (95% interval)"], [bots, _share(tally.wins(0), tally.games)]]
     together = tally.shared > tally.tied
     rows = [["Seat", "Bot", "Wins alone (95% interval)", *["Alone or with others"] * together]]
-    for seat, bot in enumerate(trial.plan.bots):
+    for seat, bot in enumerate(experiment.plan.bots):
         wins = [tally.outright(seat), *[tally.wins(seat)] * together]
         rows.append([player(seat), bot, *(_share(each, tally.games) for each in wins)])
     return rows
 
 
-def facts(trial: Trial, tally: Tally) -> list[str]:
+def facts(experiment: Experiment, tally: Tally) -> list[str]:
     counts = {"Won together": tally.shared - tally.tied, "Tied": tally.tied, "All lost": tally.lost}
-    if trial.game.cooperative:
+    if experiment.game.cooperative:
         counts = {"Tied": tally.tied}  # the win rate says the rest
     lines = [f"{name}: {_share(count, tally.games)}." for name, count in counts.items() if count]
     if tally.turns:
         lines.append(_length("Turns", tally.turns))
         if tally.tenths:
             lines.append(_length("Seconds in timed turns", tally.tenths, places=1))
-        if not trial.game.cooperative:
-            lines.append(_lead(trial, tally))
+        if not experiment.game.cooperative:
+            lines.append(_lead(experiment, tally))
     if not tally.stalled:
         return [*lines, "No game stalled."]
     stalled = _share(tally.stalled, tally.games)
@@ -90,8 +92,8 @@ def _length(title: str, counts: Counts, places: int = 0) -> str:
     )
 
 
-def _lead(trial: Trial, tally: Tally) -> str:
-    if not has_lead(trial.game):
+def _lead(experiment: Experiment, tally: Tally) -> str:
+    if not has_lead(experiment.game):
         return "Lead changes are not counted, as the game has no `standing`."
     changes = tally.lead_changes
     never = changes[0] / changes.total()

@@ -2,7 +2,7 @@ from statistics import mean, variance
 
 import pytest
 
-from tablewire.firmware_bridge.tools.playtest.experiment import Trial, TrialPlan
+from tablewire.firmware_bridge.tools.playtest.experiment import Experiment, ExperimentPlan
 from tablewire.firmware_bridge.tools.playtest.findings import Findings
 from tablewire.firmware_bridge.tools.playtest.statistics import p_of_means, wilson
 from tablewire.firmware_bridge.tools.playtest.tally import Counts
@@ -34,9 +34,12 @@ def alarms(tmp_path):
     (game := tmp_path / "lots.py").write_text(FAIR)
 
     def alarms(seed, seats, games, sets):
-        trials = [Trial(TrialPlan(str(game), ("random",) * seats, seed, str(s), s)) for s in sets]
-        findings = Findings(trials)
-        found = [d for each in trials for d in findings.add(each, each.play(range(games)))]
+        experiments = [
+            Experiment(ExperimentPlan(str(game), ("random",) * seats, seed, str(s), s))
+            for s in sets
+        ]
+        findings = Findings(experiments)
+        found = [d for each in experiments for d in findings.add(each, each.play(range(games)))]
         assert len(found) == findings.comparisons
         return [each for each in found if each.more_than_noise]
 
