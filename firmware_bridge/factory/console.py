@@ -5,14 +5,23 @@ from collections.abc import Iterable, Iterator
 import click
 
 from tablewire.drivers.core.qa.messages import tr
-from tablewire.drivers.core.qa.results import Finding, StepResult, Suspect, Verdict
+from tablewire.drivers.core.qa.results import Finding, StepResult, Verdict
 from tablewire.firmware_bridge.factory.records.history import UnitHistory
 from tablewire.firmware_bridge.factory.records.serials import trimmed
+from tablewire.firmware_bridge.factory.text import with_place
 from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.util.text import plain
 
 NO_DATABASE = tr("No shared database: duplicates are checked at this station only.")
 KILLED = tr("The test was interrupted: its station was killed or lost power. Test the unit again.")
+STATUS_WORDS = {
+    "pass": tr("passed"),
+    "fail": tr("failed"),
+    "not run": tr("not run"),
+    "aborted": tr("aborted"),
+    "timeout": tr("timed out"),
+    "error": tr("error"),
+}
 _VERDICTS = {"pass": tr("PASS"), "fail": tr("FAIL"), "aborted": tr("ABORTED"), "error": tr("ERROR")}
 _ENGLISH = Translator()
 _MAX_MEASURED = 3
@@ -91,7 +100,3 @@ def repair_advice(finding: Finding, translate: Translator) -> list[str]:
         cause = each.cause if each.part == first.part else f"{with_place(each)}: {each.cause}"
         lines.append(tr("Or: {cause}", cause=cause) if rank else tr("Likely: {cause}", cause=cause))
     return [translate(each) for each in lines]
-
-
-def with_place(suspect: Suspect) -> str:
-    return f"{suspect.part} ({suspect.where})" if suspect.where else suspect.part

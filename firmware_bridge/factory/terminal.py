@@ -8,7 +8,7 @@ from tablewire.drivers.core.calibration import Instruction
 from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.qa.results import StepResult
 from tablewire.drivers.core.qa.steps import Question, Step
-from tablewire.firmware_bridge.factory.console import say, step_line
+from tablewire.firmware_bridge.factory.console import STATUS_WORDS, say, step_line
 from tablewire.firmware_bridge.factory.records.codec import stored_step
 from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunner
@@ -18,14 +18,6 @@ from tablewire.firmware_bridge.util.text import plain
 
 _MAX_CHARS = 200
 _ENDED = tr("The operator's input ended.")
-_STATUSES = {
-    "pass": tr("passed"),
-    "fail": tr("failed"),
-    "not run": tr("not run"),
-    "aborted": tr("aborted"),
-    "timeout": tr("timed out"),
-    "error": tr("error"),
-}
 
 
 class ConsoleReporter(Operator):
@@ -42,7 +34,7 @@ class ConsoleReporter(Operator):
         elif self._translate.language == "en":
             say(step_line(result))
         else:
-            status = self._translate(_STATUSES[result.status])
+            status = self._translate(STATUS_WORDS[result.status])
             say(" ".join(filter(None, (status, result.part, self._translate(result.name)))))
 
 

@@ -35,9 +35,15 @@ def tr_cause(code: str, template: str, /, **values: object) -> Message:
     return message
 
 
+def error_text(error: BaseException) -> str:
+    """The `Message` that an error was raised with, if any. `str(error)` would lose its template."""
+    first = error.args[0] if len(error.args) == 1 else None
+    return first if isinstance(first, Message) else str(error)
+
+
 def error_cause(error: BaseException) -> Message:
     """An error as a cause, with its own code if it was raised with one."""
-    first = error.args[0] if len(error.args) == 1 else None
-    if isinstance(first, Message) and first.code:
-        return first
+    text = error_text(error)
+    if isinstance(text, Message) and text.code:
+        return text
     return tr_cause("driver.error", "{error_text}", error_text=str(error))

@@ -14,7 +14,7 @@ from tablewire.firmware_bridge.cli._factory_options import database_option
 from tablewire.firmware_bridge.cli._options import data_dir_option
 from tablewire.firmware_bridge.factory.console import say
 from tablewire.firmware_bridge.factory.records.local import FILE_NAME, LocalRecords
-from tablewire.firmware_bridge.factory.records.rows import Filter, Warn
+from tablewire.firmware_bridge.factory.records.rows import Filter, Warn, timestamp
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.testing import clean_label
 
@@ -45,14 +45,12 @@ def parse_time(ctx: click.Context, param: click.Parameter, given: str | None) ->
         moment = datetime.fromisoformat(given)
         if param.name == "until" and _is_date(given):
             moment += timedelta(days=1)
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
+        return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
     except (ValueError, OverflowError):
         raise InputError(
             f"--{param.name} {given[:40]!r} is not a date or a time. "
             "Write 2026-01-31, 2026-01-31T09:30 (UTC) or 2026-01-31T09:30+08:00."
         ) from None
-    return moment.isoformat(timespec="milliseconds") + "Z"
 
 
 def _is_date(text: str) -> bool:

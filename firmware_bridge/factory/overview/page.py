@@ -6,6 +6,7 @@ from collections.abc import Callable
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.overview import text
 from tablewire.firmware_bridge.factory.overview.view import Overview
+from tablewire.firmware_bridge.factory.text import local_time
 from tablewire.firmware_bridge.ui.web.feed import Feed, Message, Page
 
 TOPIC = "overview"
@@ -54,7 +55,7 @@ def _figures(overview: Overview) -> Message:
     ]
     return {
         "headline": text.headline(overview),
-        "time": text.local_time(overview.now, "%H:%M:%S %Z"),
+        "time": local_time(overview.now, "%H:%M:%S %Z"),
         "columns": text.COLUMNS,
         "rows": rows,
         "alerts": list(text.alerts(overview)),

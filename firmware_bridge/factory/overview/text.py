@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from tablewire.firmware_bridge.factory.overview.view import DriftRow, Overview, StationRow
+from tablewire.firmware_bridge.factory.text import local_time, yield_text
 from tablewire.firmware_bridge.util.text import aligned, visible
 
 COLUMNS = (
@@ -24,7 +25,7 @@ def headline(overview: Overview) -> str:
     total = f"Since {local_time(overview.since)}: {overview.units:,} unit"
     if not overview.units:
         return f"{total}s."
-    share = _share(overview.passed_first, overview.units)
+    share = yield_text(overview.passed_first, overview.units, places=1)
     return f"{total}{'s' * (overview.units > 1)}, first-pass yield {share}."
 
 
@@ -33,7 +34,7 @@ def cells(row: StationRow, now: datetime) -> list[str]:
     name = row.station + " (simulated)" * row.simulated
     labels = map(visible, (name, state, row.serial, row.unit, row.operator, row.lot))
     unsent = "?" if row.unsent is None else f"{row.unsent:,}"
-    figures = f"{row.units:,}", _share(row.passed_first, row.units), unsent
+    figures = f"{row.units:,}", yield_text(row.passed_first, row.units, places=1), unsent
     return [*labels, *figures, _ago(now - row.last_seen)]
 
 
@@ -58,10 +59,6 @@ def notes(overview: Overview) -> list[str]:
     return lines
 
 
-def local_time(moment: datetime, pattern: str = "%Y-%m-%d %H:%M %Z") -> str:
-    return moment.astimezone().strftime(pattern)
-
-
 def _alert(drift: DriftRow, more_parts: int) -> str:
     if drift.measurement is None:
         what, own, other = "first-pass yield", f"{drift.value:.1%}", f"{drift.reference:.1%}"
@@ -78,11 +75,6 @@ def _alert(drift: DriftRow, more_parts: int) -> str:
             f"No majority of stations shows which is wrong.{more}"
         )
     return f"At {drift.station} the {what} is {own}, against {other} elsewhere ({product}).{more}"
-
-
-def _share(passed: int, units: int) -> str:
-    """A yield with any failure in it is never rounded up to 100%."""
-    return f"{min(passed / units, 0.999 if passed < units else 1):.1%}" if units else "-"
 
 
 def _ago(age: timedelta) -> str:

@@ -15,6 +15,7 @@ from tablewire.firmware_bridge.factory.records.heartbeats import (
     Heartbeat,
     StationStatus,
 )
+from tablewire.firmware_bridge.factory.records.rows import timestamp
 from tablewire.firmware_bridge.factory.records.serials import TRIMMED_SQL, trimmed
 from tablewire.firmware_bridge.factory.records.summary import (
     RecordSummary,
@@ -98,7 +99,7 @@ def add_heartbeats(activity: Activity, db: "Connection", *, simulated: bool) -> 
 def add_records(
     activity: Activity, db: "Connection", find: FindIds, *, simulated: bool, has_index: bool
 ) -> None:
-    since = activity.since.astimezone(UTC).isoformat(timespec="milliseconds")[:23] + "Z"
+    since = timestamp(activity.since)
     # An array makes the planner use the index, but would be searched for each row without one.
     query = _TESTS.format(f"= ANY(ARRAY({_SERIALS}))" if has_index else f"IN ({_SERIALS})")
     rows = db.execute(query, {"since": since, "simulated": simulated}, binary=True).fetchall()

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from tablewire.firmware_bridge.factory.records.local import LocalRecords, unzip
 from tablewire.firmware_bridge.factory.records.repairs import Repair, damage_in, decode_repair
 from tablewire.firmware_bridge.factory.records.rows import (
     RecordRow,
+    timestamp,
     to_record,
     to_row,
     unreadable_message,
@@ -158,4 +159,4 @@ def _utc(written: str) -> str:
     moment = datetime.fromisoformat(written)
     if not moment.tzinfo:
         raise ValueError(f"the time {written!r} has no zone")
-    return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="milliseconds") + "Z"
+    return timestamp(moment)

@@ -62,8 +62,9 @@ class Filter(NamedTuple):
 
 
 def timestamp(moment: datetime | None = None) -> str:
-    """A moment in UTC, by default now, as records hold it."""
-    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    """A moment, by default now, as records hold it: in UTC, to the millisecond."""
+    utc = moment.astimezone(UTC) if moment else datetime.now(UTC)
+    return utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def to_row(record: QaRecord) -> RecordRow:

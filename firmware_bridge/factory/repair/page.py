@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import msgspec
 
-from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.messages import error_text, tr
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.records.repairs import Repair
 from tablewire.firmware_bridge.factory.repair.bench import MAX_NOTE_CHARS, RepairBench
-from tablewire.firmware_bridge.factory.repair.view import confirmation, refusal, view_of
+from tablewire.firmware_bridge.factory.repair.view import confirmation, view_of
 from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.ui.web.feed import Feed, Message, Page
 
@@ -72,7 +72,7 @@ class RepairFeed(Feed):
         try:
             entries = _act(self._benches[page], message)
         except TablewireError as error:
-            self._show(page, notice=refusal(error, self._translate))
+            self._show(page, notice=self._translate(error_text(error)))
             return
         if entries is not None:
             self._show(page, " ".join(confirmation(each, self._translate) for each in entries))

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import msgspec
 
-from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.messages import error_text, tr
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.console import say
 from tablewire.firmware_bridge.factory.records.repairs import Repair
 from tablewire.firmware_bridge.factory.repair.bench import MARK, FailedUnit, RepairBench
-from tablewire.firmware_bridge.factory.repair.view import confirmation, refusal, view_of
+from tablewire.firmware_bridge.factory.repair.view import confirmation, view_of
 from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.util.output import print_json
 
@@ -35,7 +35,7 @@ class RepairTerminal:
                 self._enter(line)
             except TablewireError as error:
                 self.refused += 1
-                self._say(refusal(error, self._translate), fg="yellow")
+                self._say(error_text(error), fg="yellow")
 
     def show(self, unit: FailedUnit) -> None:
         view = view_of(unit, self._translate)

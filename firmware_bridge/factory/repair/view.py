@@ -1,16 +1,15 @@
 """What the repairer reads about a unit, in the repairer's language."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
 from msgspec import Struct
 
 from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.qa.results import Finding, QaRecord
-from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.factory.console import verdict_word
 from tablewire.firmware_bridge.factory.records.repairs import Repair
 from tablewire.firmware_bridge.factory.repair.bench import FailedUnit
+from tablewire.firmware_bridge.factory.text import local_time
 from tablewire.firmware_bridge.factory.translation import Translator
 
 
@@ -44,7 +43,7 @@ def view_of(unit: FailedUnit, translate: Translator) -> UnitView:
         "{unit}, failed at {station} on {time}",
         unit=test.unit,
         station=test.station or tr("an unnamed station"),
-        time=_local_time(test.started),
+        time=local_time(test.started),
     )
     return UnitView(
         record=test.id,
@@ -64,10 +63,6 @@ def confirmation(entry: Repair, translate: Translator) -> str:
     if entry.withdraws:
         return translate(tr("Withdrawn from {serial}: {what}.", serial=entry.serial, what=what))
     return translate(tr("Recorded for {serial}: {what}.", serial=entry.serial, what=what))
-
-
-def refusal(error: TablewireError, translate: Translator) -> str:
-    return translate(error.args[0])  # `str(error)` would lose the message's template
 
 
 def _warnings(unit: FailedUnit) -> Iterator[str]:
@@ -105,8 +100,4 @@ def _repair_line(repair: Repair, translate: Translator) -> str:
 
 
 def _line(time: str, what: str, detail: str, who: str) -> str:
-    return "  ".join(filter(None, (_local_time(time), what, detail, who and f"({who})")))
-
-
-def _local_time(utc: str) -> str:
-    return f"{datetime.fromisoformat(utc).astimezone():%Y-%m-%d %H:%M %Z}"
+    return "  ".join(filter(None, (local_time(time), what, detail, who and f"({who})")))

@@ -23,7 +23,7 @@ from tablewire.firmware_bridge.factory.reports.tally import (
     group_measurements,
     median_and_p90,
 )
-from tablewire.firmware_bridge.factory.text import likely_cause, step_title
+from tablewire.firmware_bridge.factory.text import likely_cause, step_title, yield_text
 from tablewire.firmware_bridge.util.html_report import bars, bullets, table, tags
 from tablewire.firmware_bridge.util.text import visible
 
@@ -143,17 +143,12 @@ def _yield_head(title: str) -> Sequence[str]:
 
 def _yield_rows(shares: Mapping[str, Yield]) -> Iterator[Sequence[str]]:
     for name, each in shares.items():
-        yields = _share(each.passed, each.units), _share(each.passed_finally, each.units)
+        yields = yield_text(each.passed, each.units), yield_text(each.passed_finally, each.units)
         yield name or _UNNAMED, f"{each.units:,}", f"{each.units - each.passed:,}", *yields
 
 
-def _share(count: int, total: int) -> str:
-    """Rounded down, so that 100% means all."""
-    return f"{count * 10_000 // total / 100:.2f}%"
-
-
 def _share_of(count: int, total: int) -> str:
-    return f"{_share(count, total)} ({count:,} of {total:,})"
+    return f"{yield_text(count, total)} ({count:,} of {total:,})"
 
 
 def _causes(tally: ReportTotals) -> Iterator[str]:

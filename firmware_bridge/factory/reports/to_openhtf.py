@@ -3,9 +3,9 @@
 import json
 import math
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 
 from tablewire.drivers.core.qa.results import Measurement, QaRecord, StepResult
+from tablewire.firmware_bridge.factory.reports.local_time import seconds_of
 from tablewire.firmware_bridge.factory.text import likely_cause, step_title
 
 _METADATA = "id", "lot", "operator", "software", "simulated", "clock_synchronised"
@@ -118,4 +118,4 @@ def _validator(each: Measurement) -> str:
 
 
 def _ms(stamp: str) -> int:
-    return round(datetime.fromisoformat(stamp).timestamp() * 1000)
+    return round(seconds_of(stamp) * 1000)

@@ -1,7 +1,6 @@
 """The station's browser front end. A page keeps nothing, and gets all of its text translated."""
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -9,6 +8,7 @@ from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.qa.results import Measurement, QaRecord, Verdict
 from tablewire.firmware_bridge.factory.console import (
     NO_DATABASE,
+    STATUS_WORDS,
     duplicates_unchecked,
     repair_advice,
     verdict_word,
@@ -16,6 +16,7 @@ from tablewire.firmware_bridge.factory.console import (
 from tablewire.firmware_bridge.factory.station.picture import Picture
 from tablewire.firmware_bridge.factory.station.station import Station
 from tablewire.firmware_bridge.factory.station.view import StationView, StepRow, rows_of
+from tablewire.firmware_bridge.factory.text import local_time
 from tablewire.firmware_bridge.factory.translation import LANGUAGES, Translator
 from tablewire.firmware_bridge.ui.web.feed import Feed, Message, Page
 
@@ -55,12 +56,7 @@ _LABELS = {
     "translated": tr("Machine-translated"),
     "waiting": tr("waiting"),
     "running": tr("running"),
-    "pass": tr("passed"),
-    "fail": tr("failed"),
-    "not run": tr("not run"),
-    "aborted": tr("aborted"),
-    "timeout": tr("timed out"),
-    "error": tr("error"),
+    **STATUS_WORDS,
 }
 
 
@@ -208,7 +204,6 @@ class StationFeed(Feed):
 
     def _record(self, record: QaRecord) -> Message:
         verdict = record.verdict
-        started = datetime.fromisoformat(record.started).astimezone()
         return {
             "type": "record",
             "id": record.id,
@@ -217,7 +212,7 @@ class StationFeed(Feed):
             "word": self.translate(verdict_word(verdict.outcome, verdict.reason)),
             "text": self.translate(verdict.reason),
             "facts": {
-                "started": f"{started:%Y-%m-%d %H:%M %Z}",
+                "started": local_time(record.started),
                 "attempt": str(record.attempt or ""),
                 **{key: getattr(record, key) for key in ("station", "operator", "lot")},
             },

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.qa.results import QaRecord, Suspect
-from tablewire.firmware_bridge.factory.console import with_place
+from tablewire.firmware_bridge.factory.text import with_place
 
 FIXTURE_WARNING_UNITS = 3
 MAX_RECENT = 12

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from tablewire.drivers.core.calibration import Instruction
-from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.messages import error_text, tr
 from tablewire.drivers.core.qa.results import QaRecord, StepResult
 from tablewire.drivers.core.qa.steps import Question, Step
 from tablewire.drivers.core.unit import Unit
@@ -151,7 +151,7 @@ class Station(Operator):
             try:
                 operator, lot = clean_label(operator, "operator"), clean_label(lot, "lot")
             except InputError as error:
-                self._show(notice=_text_of(error))
+                self._show(notice=error_text(error))
                 return
             self.shift.continue_with(operator, datetime.now(UTC))
             self._show(line=replace(self.view.line, operator=operator, lot=lot))
@@ -285,7 +285,7 @@ class Station(Operator):
             history = self._records.history(serial, simulated=self.options.simulated)
             self._check_attempts(serial, history)
         except TablewireError as error:
-            self._refuse(_text_of(error))
+            self._refuse(error_text(error))
             return
         self.view = StationView(
             self.view.line,
@@ -395,9 +395,3 @@ def _ending_of(record: QaRecord) -> dict[str, Any]:
         "rows": rows_of(verdict),
         "notice": untested and tr("No step tests {parts}.", parts=untested),
     }
-
-
-def _text_of(error: TablewireError) -> str:
-    """Not `str(error)`, which may drop what a translation needs."""
-    text = error.args[0] if len(error.args) == 1 else None
-    return text if isinstance(text, str) else str(error)
