@@ -11,6 +11,7 @@ from tablewire.drivers.hal.interfaces import (
     LoosePin,
     OutputPin,
     Pins,
+    PolledPins,
     Pull,
     PwmPin,
     TonePin,
@@ -28,9 +29,14 @@ class Header(Host):
         self._hardware_pwm = hardware_pwm
         self._pins = pins
         self._pulls: dict[str, Pull] = {}
+        self.polled = isinstance(pins, PolledPins)
+        if isinstance(pins, PolledPins):
+            pins.deliver, pins.on_lost, loop.poll = loop.extend, loop.report_overflow, pins.poll
 
     def edges(self, label: str, pull: Pull, on_edge: EdgeHandler) -> InputPin:
         """Claim an input. `on_edge` runs on the loop."""
+        if self.polled:
+            return self._pins.input(_gpio(label), pull, on_edge)
         offer = self.loop.offer
         return self._pins.input(_gpio(label), pull, lambda t_us, high: offer(on_edge, t_us, high))
 

@@ -108,11 +108,14 @@ class Loop:
         self._may_block = may_block  # so a long step is no hang
         self.outputs = OutputQueue(self)
         self.on_overflow: Callable[[], None] = lambda: None
+        # For input that waits in the kernel: it queues what has come, as the clock's `wait` does.
+        self.poll: Callable[[], None] | None = None
         # Set while a timer runs ahead of queued input: all input up to this time has been handled.
         self.backlog_from_us: int | None = None
         self.running = 0  # the calls of `run` that are under way
         self._thread_id: int | None = None  # of the latest of them
         self._inbox: deque[_Call] = deque()
+        self.extend = self._inbox.extend  # for `poll`, which runs on the loop and so needs no wake
         self._deadlines: list[tuple[int, int, Timer]] = []
         self._order = itertools.count()
         self._overflowed = self._timers_queued = False
@@ -155,7 +158,12 @@ class Loop:
         if len(self._inbox) < MAX_QUEUED:
             self._inbox.append((call, args))
             self.clock.wake()
-        elif not self._overflowed:
+        else:
+            self.report_overflow()
+
+    def report_overflow(self) -> None:
+        """From any thread: input was dropped. `on_overflow` runs after what is queued now."""
+        if not self._overflowed:
             self._overflowed = True
             self.post(self._report_overflow)
 
@@ -191,6 +199,11 @@ class Loop:
             if until_us is not None and clock.now_us() >= until_us:
                 return
             if due_us is not None and due_us <= clock.now_us():
+                if self.poll:
+                    self.poll()
+                    if inbox:
+                        self._queue_overdue_timers()  # or a steady flood would starve them
+                        continue
                 self._fire_timer()
                 continue
             for t_us in until_us, outputs.next_due_us() if cut_offs else None:
@@ -207,8 +220,13 @@ class Loop:
 
     def _queue_overdue_timers(self) -> None:
         """They go behind the input that is waiting now, and so ahead of the rest of a flood."""
-        now_us = self.clock.now_us()
-        if not self._timers_queued and self._has_timer_before(now_us):
+        if self._timers_queued:
+            return
+        now_us, waiting = self.clock.now_us(), len(self._inbox)
+        if self.poll:
+            self.poll()
+        # A batch gets the mark too, so that no more is read until it has been handled.
+        if len(self._inbox) > waiting or self._has_timer_before(now_us):
             self._timers_queued = True
             self._inbox.append((self._fire_overdue_timer, (now_us,)))
 
@@ -216,6 +234,8 @@ class Loop:
         if not self._has_timer_before(queued_us):
             self._timers_queued = False
             return
+        if self.poll and not self._inbox:
+            self.poll()
         self.backlog_from_us = queued_us if self._inbox else None
         self._inbox.appendleft((self._fire_overdue_timer, (queued_us,)))
         try:

@@ -3,7 +3,16 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, Protocol
+
+
+class Sleeper(Protocol):
+    """Something that sleeps until it has input, and then delivers it on the same thread."""
+
+    def sleep(self, timeout_s: float | None) -> None: ...
+
+    def wake(self) -> None:
+        """As `Clock.wake`."""
 
 
 class SystemClock:
@@ -15,18 +24,31 @@ class SystemClock:
         # Released by a wake. That is safe in a signal handler, which threading.Event.set is not.
         self._asleep = threading.Lock()
         self._asleep.acquire()
+        self._sleeper: Sleeper | None = None
+
+    def sleep_on(self, sleeper: Sleeper | None) -> None:
+        """From now on, leave each `wait` to this. None gives it back to the clock."""
+        earlier, self._sleeper = self._sleeper, sleeper
+        if earlier:
+            earlier.wake()
+        self.wake()  # so that neither a pending wake nor a wait under way is lost
 
     def now_us(self) -> int:
         return time.monotonic_ns() // 1000
 
     def wait(self, until_us: int | None) -> None:
-        if until_us is None:
-            self._asleep.acquire()
-        else:
+        timeout_s = None
+        if until_us is not None:
             left_us = until_us - self.now_us()
-            self._asleep.acquire(True, left_us / 1e6 if left_us > 0 else 0)
+            timeout_s = left_us / 1e6 if left_us > 0 else 0
+        if sleeper := self._sleeper:
+            sleeper.sleep(timeout_s)
+        else:
+            self._asleep.acquire(True, -1 if timeout_s is None else timeout_s)
 
     def wake(self) -> None:
+        if sleeper := self._sleeper:
+            sleeper.wake()
         if self._asleep.locked():
             try:  # noqa: SIM105, as contextlib.suppress would cost more than all the rest
                 self._asleep.release()

@@ -1,4 +1,4 @@
-"""Starts the one gpiozero pin factory that was asked for, on the chip that has the header."""
+"""Starts the one pin library that was asked for, on the chip that has the header."""
 
 import contextlib
 import importlib
@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from tablewire.drivers.hal import board
+from tablewire.drivers.hal.clock import SystemClock
 from tablewire.drivers.hal.gpiochip import find_header, number_of
-from tablewire.drivers.hal.interfaces import PlatformError
+from tablewire.drivers.hal.interfaces import Pins, PlatformError
+from tablewire.drivers.hal.pins import GpiozeroPins
 
 AUTO = "auto"
 
@@ -35,10 +37,12 @@ def _missing(name: str | None) -> PlatformError:
     )
 
 
-def open_factory(library: str) -> Any:
+def open_library(library: str, clock: SystemClock) -> Pins:
     revision, library = board.require_pi(), chosen(library)
     try:
-        return LIBRARIES[library](find_header(), revision)
+        if library == "gpiod":
+            return _gpiod_pins(find_header(), clock)
+        return GpiozeroPins(_GPIOZERO_FACTORIES[library](find_header(), revision))
     except PlatformError:
         raise
     except ModuleNotFoundError as error:
@@ -62,12 +66,12 @@ def import_lgpio() -> Any:
         return importlib.import_module("lgpio")
 
 
-def _gpiod_factory(header: Path, revision: int) -> Any:
+def _gpiod_pins(header: Path, clock: SystemClock) -> Pins:
     if not _has_gpiod_2():
         raise _missing("gpiod 2")
-    from tablewire.drivers.hal.gpiod_factory import GpiodFactory  # noqa: PLC0415
+    from tablewire.drivers.hal.gpiod_pins import GpiodPins  # noqa: PLC0415
 
-    return GpiodFactory(header)
+    return GpiodPins(header, clock)
 
 
 def _lgpio_factory(header: Path, revision: int) -> Any:
@@ -100,11 +104,11 @@ def _rpigpio_factory(header: Path, revision: int) -> Any:
         return RPiGPIOFactory()
 
 
-LIBRARIES: dict[str, Callable[[Path, int], Any]] = {
-    "gpiod": _gpiod_factory,
+_GPIOZERO_FACTORIES: dict[str, Callable[[Path, int], Any]] = {
     "lgpio": _lgpio_factory,
     "rpigpio": _rpigpio_factory,
 }
+LIBRARIES = "gpiod", *_GPIOZERO_FACTORIES
 
 
 @contextlib.contextmanager

@@ -4,7 +4,7 @@ Handlers may be called on a library's own thread, so they only queue what they a
 """
 
 from collections.abc import Callable, Generator
-from typing import ClassVar, Literal, Protocol
+from typing import ClassVar, Literal, Protocol, runtime_checkable
 
 from tablewire.drivers.hal.sounds import OnSoundEnd, Output, Sound
 from tablewire.errors import HardwareError
@@ -17,6 +17,7 @@ MAX_SPI_HZ = 125_000_000
 
 Pull = Literal["up", "down", "floating"]
 EdgeHandler = Callable[[int, bool], None]  # the edge's time, and whether the pin went high
+EdgeCall = tuple[EdgeHandler, tuple[int, bool]]  # a handler, and an edge for it
 
 
 class PlatformError(HardwareError):
@@ -154,6 +155,20 @@ class Pins(Protocol):
 
     def close(self) -> None:
         """Stop all pulses and edges, and release every pin."""
+
+
+@runtime_checkable
+class PolledPins(Protocol):
+    """What `Pins` also have if their edges wait in the kernel until the clock's `wait` reads them.
+
+    Edges may be merged or lost, but the last one of each pin has its true level.
+    """
+
+    deliver: Callable[[list[EdgeCall]], None]  # takes each batch, oldest first; at first, calls it
+    on_lost: Callable[[], None]  # the kernel's queue overflowed before the next batch
+
+    def poll(self) -> None:
+        """Deliver every edge that the kernel has queued, without waiting."""
 
 
 class I2CBus(Protocol):

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from tablewire.drivers.hal.clock import SystemClock
-from tablewire.drivers.hal.factories import AUTO, LIBRARIES, open_factory
+from tablewire.drivers.hal.factories import AUTO, LIBRARIES, open_library
 from tablewire.drivers.hal.i2c import LinuxBus
 from tablewire.drivers.hal.interfaces import I2CBus, Pins, SerialPort, Speaker, SpiDevice
-from tablewire.drivers.hal.pins import GpiozeroPins
 from tablewire.drivers.hal.sounds import Output
 from tablewire.drivers.hal.spi import LinuxSpi
 from tablewire.errors import InputError
@@ -22,7 +21,7 @@ class RealBackend:
 
     def open_pins(self) -> Pins:
         """The working directory moves while lgpio is imported: call this before threads use it."""
-        return GpiozeroPins(open_factory(self._library))
+        return open_library(self._library, self.clock)
 
     def open_i2c(self, number: int) -> I2CBus:
         return LinuxBus(number)

@@ -129,6 +129,7 @@ def fake_pi(mocker, devices, revision=PI_3B):
     """Make this computer pass for a Pi whose device files are in `devices`."""
     devices.mkdir(exist_ok=True)
     mocker.patch("tablewire.drivers.hal.board.DEVICES", devices)
+    mocker.patch("tablewire.drivers.hal.board._read_revision", return_value=revision)
     mocker.patch("gpiozero.pins.local.get_pi_revision", return_value=revision)
 
 

@@ -22,6 +22,7 @@ import pytest
 from support import kernel
 from support.fake_linux import FakeI2cDev, fake_gpio_chips, fake_pi
 from support.fake_peripherals import PI_3_PWM, FakePwmSysfs, FakeSpidev, load_pwm_overlay
+from tablewire.drivers.hal.pins import GpiozeroPins
 from tablewire.drivers.hal.real import RealBackend
 from tablewire.drivers.sim.bus import SimChip
 from tablewire.drivers.sim.spi import SimSpiChip
@@ -131,7 +132,7 @@ class RealRig:
         deadline_s = time.monotonic() + TIMEOUT_S
         while not condition():
             assert time.monotonic() < deadline_s, "it never happened"
-            time.sleep(0.001)
+            self.backend.clock.wait(self.backend.clock.now_us() + 1000)
 
 
 class MockFactoryRig(RealRig):
@@ -139,14 +140,14 @@ class MockFactoryRig(RealRig):
 
     def __init__(self, mocker, folder):
         super().__init__(mocker, folder)
-        mocker.patch("tablewire.drivers.hal.real.open_factory", self._open_factory)
+        mocker.patch("tablewire.drivers.hal.real.open_library", self._open_library)
 
-    def _open_factory(self, library):
+    def _open_library(self, library, clock):
         from gpiozero.pins.mock import MockFactory, MockPWMPin
 
         factory = MockFactory(pin_class=MockPWMPin)
         self.pins = {gpio: factory.pin(gpio) for gpio in range(28)}
-        return factory
+        return GpiozeroPins(factory)
 
     def drive(self, gpio, high):
         (self.pins[gpio].drive_high if high else self.pins[gpio].drive_low)()
@@ -212,6 +213,31 @@ class RpiGpioRig(LgpioRig):
     """The same, with the real rpi-lgpio between them."""
 
     library = "rpigpio"
+
+
+class GpiodRig(RealRig):
+    """gpiod's backend, on a stand-in for the kernel's chip."""
+
+    library = "gpiod"
+
+    def __init__(self, mocker, folder):
+        from support.fake_gpiod import FakeChip
+
+        super().__init__(mocker, folder)
+        fake_pi(mocker, folder)
+        self.lines = FakeChip(mocker).lines
+
+    def drive(self, gpio, high):
+        self.lines[gpio].drive(high)
+
+    def is_high(self, gpio):
+        return self.lines[gpio].high
+
+    def tone_hz(self, gpio):
+        return self.lines[gpio].hz if self.lines[gpio].duty == 0.5 else None
+
+    def duty(self, gpio):
+        return self.lines[gpio].duty
 
 
 class Smbus2Rig(RealRig):

@@ -1,4 +1,4 @@
-"""EDGES AT_ONCE: `open_toy` on the real backend, with mock pins and a clock that skips."""
+"""EDGES AT_ONCE: `open_toy` on gpiod, with a stand-in for the chip and a clock that skips."""
 
 import itertools
 import json
@@ -9,12 +9,12 @@ import threading
 import time
 from pathlib import Path
 
-from gpiozero.pins.mock import MockFactory, MockPin
-from gpiozero.pins.pi import PiPin
+import gpio_chip
+import gpiod
 
 import tablewire
 from tablewire.drivers.core.debounce import MIN_TAP_US, RELEASE_US
-from tablewire.drivers.hal import real
+from tablewire.drivers.hal import board, factories, real
 from tablewire.drivers.hal.clock import SystemClock
 
 EDGES, AT_ONCE, GPIOS = int(sys.argv[1]), int(sys.argv[2]), range(4, 24)
@@ -22,19 +22,16 @@ UNIT = 'format = 1\nname = "switches"\n' + "".join(
     f'[parts.s{gpio}]\nkind = "switch"\npin = {gpio}\n' for gpio in GPIOS
 )
 BATCH = 1000  # edges, after which the handlers catch up, so that their queue cannot overflow
-
-
-class Pin(MockPin):
-    """Without the mock's history of states."""
-
-    _call_when_changed = PiPin._call_when_changed
+ZERO_2_W = 0x902120
 
 
 class SkippingClock(SystemClock):
     """Where the sensing loop would sleep, its deadline comes at once, or else more edges."""
 
-    skipped_us = 0
-    edges = iter(())
+    def __init__(self):
+        super().__init__()
+        self.skipped_us = 0
+        self.edges = iter(())
 
     def now_us(self):
         return time.monotonic_ns() // 1000 + self.skipped_us
@@ -42,17 +39,18 @@ class SkippingClock(SystemClock):
     def wait(self, until_us):
         now_us = self.now_us()
         if until_us is not None and until_us - now_us <= MIN_TAP_US + RELEASE_US:
-            self.skipped_us += max(0, until_us - now_us)
+            if until_us > now_us:
+                self.skipped_us += until_us - now_us
         else:
-            for pin, pin._state in itertools.islice(self.edges, AT_ONCE):
+            for high, line in itertools.islice(self.edges, AT_ONCE):
                 self.skipped_us += MIN_TAP_US
                 now_us += MIN_TAP_US
-                pin._call_when_changed(now_us / 1e6, pin._state)
+                line.drive(high, now_us * 1000)
         SystemClock.wait(self, until_us)
 
 
-def batches(pins):
-    edges = itertools.cycle(itertools.product(pins, (False, True)))
+def batches(lines):
+    edges = itertools.cycle((high, line) for line in lines for high in (False, True))
     for _ in range(EDGES // BATCH):
         yield itertools.islice(edges, BATCH)
         if not caught_up.acquire(timeout=10):
@@ -72,8 +70,9 @@ def released(event):
 
 handled = {"presses": 0, "releases": 0}
 caught_up, finished = threading.Semaphore(0), threading.Event()
-clock, factory = SkippingClock(), MockFactory(pin_class=Pin)
-real.SystemClock, real.open_factory = lambda: clock, lambda library: factory
+clock = SkippingClock()
+real.SystemClock, gpiod.Chip = lambda: clock, gpio_chip.Chip
+board.require_pi, factories.find_header = lambda: ZERO_2_W, lambda: "gpiochip0"
 with tempfile.TemporaryDirectory() as folder:
     os.environ["TABLEWIRE_RUN_DIR"] = folder
     Path(folder, "unit.toml").write_text(UNIT)
@@ -81,7 +80,7 @@ with tempfile.TemporaryDirectory() as folder:
         toy.on(tablewire.Press, pressed)
         toy.on(tablewire.Release, released)
         start_s = time.process_time()
-        clock.edges = itertools.chain.from_iterable(batches([factory.pin(n) for n in GPIOS]))
+        clock.edges = itertools.chain.from_iterable(batches(gpio_chip.lines.values()))
         clock.wake()
         finished.wait()
         seconds = time.process_time() - start_s

@@ -14,7 +14,7 @@ def on_linux(rig, *marks):
 
 
 LIBRARY_RIGS = [on_linux(rig, pytest.mark.slow) for rig in (rigs.LgpioRig, rigs.RpiGpioRig)]
-PIN_RIGS = [rigs.TwinRig, rigs.MockFactoryRig, *LIBRARY_RIGS]
+PIN_RIGS = [rigs.TwinRig, rigs.MockFactoryRig, on_linux(rigs.GpiodRig), *LIBRARY_RIGS]
 I2C_RIGS = [rigs.TwinRig, on_linux(rigs.Smbus2Rig)]
 SERIAL_RIGS = [rigs.TwinRig, on_linux(rigs.PtyRig)]
 CLOCK_RIGS = [rigs.TwinRig, rigs.RealRig]
@@ -51,6 +51,7 @@ clock_rig = rig_fixture(CLOCK_RIGS)
 
 # For what only the real backend does.
 library_rig = rig_fixture(LIBRARY_RIGS)
+gpiod_rig = rig_fixture([on_linux(rigs.GpiodRig)])
 smbus2_rig = rig_fixture([on_linux(rigs.Smbus2Rig)])
 spidev_rig = rig_fixture([on_linux(rigs.SpidevRig)])
 sysfs_rig = rig_fixture(SYSFS_RIGS)

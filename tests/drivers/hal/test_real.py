@@ -9,10 +9,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from gpiozero.exc import PinUnknownPi
 
 from support.fake_linux import fake_pi
 from support.rigs import Host, MockFactoryRig
+from tablewire.drivers.hal import board
 from tablewire.drivers.hal.factories import chosen
 from tablewire.drivers.hal.interfaces import BusError
 from tablewire.drivers.hal.real import RealBackend
@@ -24,11 +24,31 @@ def open_files():
     return len(list(Path("/proc/self/fd").iterdir()))
 
 
-@pytest.mark.parametrize("library", ["lgpio", "rpigpio"])
-@pytest.mark.parametrize("lack", [PinUnknownPi(), FileNotFoundError()], ids=["linux", "no /proc"])
-def test_off_a_pi_one_clause_says_so_though_it_has_chips_and_buses(mocker, tmp_path, library, lack):
-    fake_pi(mocker, tmp_path)
-    mocker.patch("gpiozero.pins.local.get_pi_revision", side_effect=lack)
+@pytest.mark.parametrize(
+    ("name", "content", "revision"),
+    [
+        ("device-tree/system/linux,revision", b"\x00\x90\x21\x20", 0x902120),
+        ("cpuinfo", b"CPU revision\t: 4\nRevision\t: a02082\nSerial\t: 1\n", 0xA02082),
+        ("cpuinfo", b"Revision\t: 1000002\n", 0x0002),
+    ],
+)
+def test_the_revision_is_read_from_the_device_tree_or_cpuinfo(
+    mocker, tmp_path, name, content, revision
+):
+    mocker.patch.object(board, "PROC", tmp_path)
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_bytes(content)
+    assert board.require_pi() == revision
+
+
+@pytest.mark.parametrize("library", ["gpiod", "lgpio", "rpigpio"])
+@pytest.mark.parametrize("linux", [True, False], ids=["linux", "no /proc"])
+def test_off_a_pi_one_clause_says_so_though_it_has_chips_and_buses(
+    mocker, tmp_path, library, linux
+):
+    mocker.patch.multiple(board, DEVICES=tmp_path, PROC=tmp_path)
+    if linux:
+        (tmp_path / "cpuinfo").write_text("processor\t: 0\nCPU revision\t: 4\n")
     (tmp_path / "gpiochip0").touch()
     (tmp_path / "i2c-1").touch()
     backend = RealBackend(library)

@@ -1,4 +1,4 @@
-"""What the gpiod factory promises beyond the contract."""
+"""What the gpiod backend promises beyond the contract."""
 
 import os
 import signal
@@ -10,13 +10,12 @@ from contextlib import closing
 from pathlib import Path
 
 import gpiod
-import gpiozero
 import pytest
 
 from support import kernel
 from support.rigs import KernelGpiodRig
-from tablewire.drivers.hal.factories import open_factory
 from tablewire.drivers.hal.gpiochip import find_header, line_user
+from tablewire.drivers.hal.gpiod_pins import MAX_QUEUED_EDGES
 from tablewire.drivers.hal.real import RealBackend
 from tablewire.errors import HardwareError
 from tablewire.firmware_bridge.tools.doctor.measure.delays import edge_delay
@@ -36,35 +35,48 @@ def rig():
 
 
 @pytest.fixture
-def pins():
-    with closing(RealBackend("auto").open_pins()) as pins:
+def pins(rig):
+    rig.backend = RealBackend("auto")
+    with closing(rig.backend.open_pins()) as pins:
         yield pins
 
 
-def test_it_is_the_one_chosen_and_sleeps_while_no_edge_comes(pins):
+def test_it_is_the_one_chosen_and_sleeps_while_no_edge_comes(rig, pins):
     pins.input(17, "up", print)
     assert line_user(find_header(), 17) == "tablewire"
     assert line_user(find_header(), 27) is None
-    [thread] = [each for each in threading.enumerate() if each.name == "edges"]
-    time.sleep(0.1)
-    before = kernel.wake_ups(thread.native_id)
-    time.sleep(1)
-    assert kernel.wake_ups(thread.native_id) == before
+    clock, thread_id = rig.backend.clock, threading.get_native_id()
+    clock.wait(clock.now_us())
+    before, until_us = kernel.wake_ups(thread_id), clock.now_us() + 1_000_000
+    clock.wait(until_us)
+    assert clock.now_us() >= until_us
+    assert kernel.wake_ups(thread_id) - before <= 2
 
 
-def test_edges_that_wait_behind_a_slow_handler_all_come_in_the_order_that_they_happened(rig, pins):
-    edges, made, go = [], [], threading.Event()
+def test_edges_that_wait_for_a_busy_loop_all_come_in_the_order_that_they_happened(rig, pins):
+    edges, made = [], []
+    pins.on_lost = lambda: edges.append("lost")
     for gpio in 17, 27:
-        pins.input(gpio, "up", lambda t_us, high, g=gpio: (go.wait(), edges.append((g, high))))
+        pins.input(gpio, "up", lambda t_us, high, g=gpio: edges.append((g, high)))
     levels = {17: True, 27: True}
     for gpio in [17, 17, 17, 27] * 50:  # by default, a line's queue would hold 16
         levels[gpio] = not levels[gpio]
         made.append((gpio, levels[gpio]))
         kernel.drive(*made[-1])
         time.sleep(0.001)
-    go.set()
-    rig.until(lambda: len(edges) == 200)
+    pins.poll()
     assert edges == made
+
+
+def test_a_full_queue_loses_its_oldest_edges_and_says_so(rig, pins):
+    edges = []
+    pins.on_lost = lambda: edges.append("lost")
+    pins.input(17, "up", lambda t_us, high: edges.append(high))
+    for count in range(MAX_QUEUED_EDGES + 3):
+        kernel.drive(17, count % 2 == 1)
+        time.sleep(0.001)
+    pins.poll()
+    assert edges == ["lost", *[True, False] * (MAX_QUEUED_EDGES // 2)]
 
 
 def test_a_pin_that_another_program_holds_is_named(pins):
@@ -92,18 +104,6 @@ def test_the_next_tone_sounds_though_the_waves_process_was_killed(rig, pins):
     time.sleep(0.2)
     buzzer.play(440)
     rig.until(lambda: rig.tone_hz(18) == 440)
-
-
-def test_gpiozeros_own_devices_work_on_it(rig):
-    with (
-        closing(open_factory("gpiod")) as factory,
-        gpiozero.Button(17, pin_factory=factory) as button,
-        gpiozero.LED(12, pin_factory=factory) as led,
-    ):
-        button.when_pressed = led.on
-        assert not rig.is_high(12)
-        rig.drive(17, False)
-        rig.until(lambda: rig.is_high(12))
 
 
 def test_switching_a_pull_makes_edges_for_the_doctor_to_time():

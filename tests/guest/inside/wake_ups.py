@@ -1,7 +1,6 @@
 """Prints how often a process wakes in a second while it watches 20 still pins: LIBRARY SECONDS."""
 
 import sys
-import time
 from pathlib import Path
 
 from support import kernel
@@ -12,11 +11,19 @@ def count():
     return sum(kernel.wake_ups(task.name) for task in Path("/proc/self/task").iterdir())
 
 
-pins, seconds = RealBackend(sys.argv[1]).open_pins(), float(sys.argv[2])
+def sleep(seconds):
+    """As the sensing loop does."""
+    until_us = clock.now_us() + round(seconds * 1e6)
+    while clock.now_us() < until_us:
+        clock.wait(until_us)
+
+
+backend, seconds = RealBackend(sys.argv[1]), float(sys.argv[2])
+pins, clock = backend.open_pins(), backend.clock
 for gpio in range(4, 24):
     pins.input(gpio, "up", print)
-time.sleep(0.5)
+sleep(0.5)
 before = count()
-time.sleep(seconds)
+sleep(seconds)
 print((count() - before - 1) / seconds)  # one is that sleep's own
 pins.close()
