@@ -1,4 +1,8 @@
-"""A small SVG canvas. Its type is monospaced, so that a text's width is known without a font."""
+"""A small SVG canvas. Its type is monospaced, so that a text's width is known without a font.
+
+A schematics library such as schemdraw leaves the hard part to its caller: a layout in which no wire
+crosses a label. Without one, no library release or system font can outdate a committed picture.
+"""
 
 from functools import partial
 from html import escape
