@@ -39,5 +39,5 @@ export function create(part, hands) {
     turn(x + y);
   });
   if (part.push) hands.bindKeys(node, part.push, 0);
-  return { node, show: (look) => (cap.style.rotate = `${look.angle_deg}deg`) };
+  return { node, show: (state) => (cap.style.rotate = `${state.angle_deg}deg`) };
 }

@@ -41,5 +41,5 @@ export function create(part, hands) {
     },
   });
   hands.bindKeys(node, part.name, 0);
-  return { node, show: (look) => disc.setAttribute("transform", `rotate(${-look.angle_deg})`) };
+  return { node, show: (state) => disc.setAttribute("transform", `rotate(${-state.angle_deg})`) };
 }

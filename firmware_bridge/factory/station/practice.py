@@ -89,16 +89,16 @@ class _ShownUnit:
         self._send(TOPIC, {"type": "practice-task", **task})
 
     def _show_states(self, states: dict[str, SimState]) -> None:
-        looks = {}
+        fields = {}
         for name, state in states.items():
-            looks[name] = state_fields(shape := self._controls[name].shape, state)
+            fields[name] = state_fields(shape := self._controls[name].shape, state)
             if not _has_caption(shape, state):
-                looks[name] |= {"text": "", "status": ""}
+                fields[name] |= {"text": "", "status": ""}
             if state.pixels and state.pixels != self._pixels_sent.get(name):
                 self._pixels_sent[name] = state.pixels
                 self._pictures.put(name, state.pixels)
-        if looks:
-            self._send(TOPIC, {"type": "practice-looks", "looks": looks})
+        if fields:
+            self._send(TOPIC, {"type": "practice-states", "states": fields})
 
 
 def _has_caption(shape: str, state: SimState) -> bool:

@@ -253,7 +253,7 @@ class BenchFeed(Feed):
                 name: state_fields(self._shapes.get(name, ""), each)
                 for name, each in states.items()
             }
-            context.send(TOPIC, {"type": "looks", "looks": fields})
+            context.send(TOPIC, {"type": "states", "states": fields})
         for name, state in states.items():
             if state.pixels and state.pixels != self._pixels_sent.get(name):
                 self._pixels_sent[name] = state.pixels

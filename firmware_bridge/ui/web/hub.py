@@ -1,6 +1,6 @@
 """The toy's end of the link to a server: pages come in to their feeds, and messages go out.
 
-From the server come `join`, `leave` and `obey`. To it go `send`, `refuse` and the outbox's `lost`.
+The server sends `join`, `leave` and `message`, and gets `send`, `refuse` and the outbox's `lost`.
 """
 
 import itertools
@@ -64,7 +64,7 @@ class PageHub:
                 self._notify_feeds(page, lambda feed, page: feed.join(page))
             case {"type": "leave", "page": int(number)} if number in link.pages:
                 self._notify_feeds(link.pages.pop(number), lambda feed, page: feed.leave(page))
-            case {"type": "obey", "page": int(number), "message": dict(sent)}:
+            case {"type": "message", "page": int(number), "message": dict(sent)}:
                 if number in link.pages:
                     self._notify_feeds(
                         link.pages[number], lambda feed, page: feed.handle_message(page, sent)

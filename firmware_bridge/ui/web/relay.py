@@ -157,7 +157,7 @@ class Relay:
                 self.to_toy.qsize() >= MAX_QUEUED_TO_TOY or not self._topic_buckets[topic].consume()
             ):
                 await asyncio.sleep(1 / MESSAGES_PER_SECOND)
-            self.to_toy.put({"type": "obey", "page": number, "message": message})
+            self.to_toy.put({"type": "message", "page": number, "message": message})
         return WSCloseCode.OK
 
 

@@ -119,10 +119,10 @@ export function digits() {
       ...Object.entries(SEGMENTS).map(([name, d]) => svg("path", { d, class: lit(segments.includes(name)) })),
       svg("circle", { cx: 35, cy: 48, r: 2.6, class: lit(dot) }),
       ...(colon ? [17, 35] : []).map((cy) => svg("circle", { cx: 36.5, cy, r: 2.6, class: "on" }))));
-  function show(look) {
-    node.setAttribute("aria-label", look.text);
-    node.style.setProperty("--light", look.light?.some(Boolean) ? glow(...look.light) : "");
-    node.replaceChildren(...look.digits.map(digit));
+  function show(state) {
+    node.setAttribute("aria-label", state.text);
+    node.style.setProperty("--light", state.light?.some(Boolean) ? glow(...state.light) : "");
+    node.replaceChildren(...state.digits.map(digit));
   }
   return { node, show };
 }

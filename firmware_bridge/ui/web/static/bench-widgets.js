@@ -145,11 +145,11 @@ export function widget(part, hands, simulated, label) {
   if (!simulated && face.matches("button")) face.disabled = true;
   return {
     node,
-    show(look) {
-      node.classList.toggle("lit", look.lit);
-      text.textContent = look.status;
-      show?.(look);
-      range?.show?.(look);
+    show(state) {
+      node.classList.toggle("lit", state.lit);
+      text.textContent = state.status;
+      show?.(state);
+      range?.show?.(state);
     },
     async paint({ url, error }) {
       if (error) return (text.textContent = error);

@@ -114,10 +114,10 @@ const handlers = {
     scope.begin(unit);
     bus.clear();
   },
-  looks({ looks }) {
-    for (const [name, look] of Object.entries(looks)) {
-      widgets.get(name)?.show(look);
-      sound.set(name, look.hz);
+  states({ states }) {
+    for (const [name, state] of Object.entries(states)) {
+      widgets.get(name)?.show(state);
+      sound.set(name, state.hz);
     }
   },
   picture: (picture) => widgets.get(picture.part)?.paint(picture),

@@ -46,10 +46,10 @@ class Practice {
     this.#stage.begin(unit, new Map([...this.#widgets].map(([name, { node }]) => [name, node])), (part) => tierOf(part, true));
   }
 
-  looks({ looks }) {
-    for (const [name, look] of Object.entries(looks)) {
-      this.#widgets.get(name)?.show(look);
-      sound.set(name, look.hz);
+  states({ states }) {
+    for (const [name, state] of Object.entries(states)) {
+      this.#widgets.get(name)?.show(state);
+      sound.set(name, state.hz);
     }
   }
 

@@ -69,9 +69,9 @@ def test_a_page_can_neither_see_nor_clear_a_fault(practise):
 def test_a_light_is_drawn_but_not_put_into_words(practise):
     trainee = Trainee()
     practise('kind = "led"\npin = "GPIO18"\ncolor = "red"', trainee)
-    looks = [each["looks"]["it"] for each in trainee.seen if each["type"] == "practice-looks"]
-    assert (255, 0, 0) in [each["light"] for each in looks]
-    assert {each["status"] + each["text"] for each in looks} == {""}
+    states = [each["states"]["it"] for each in trainee.seen if each["type"] == "practice-states"]
+    assert (255, 0, 0) in [each["light"] for each in states]
+    assert {each["status"] + each["text"] for each in states} == {""}
 
 
 @pytest.mark.slow

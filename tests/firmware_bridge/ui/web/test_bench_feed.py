@@ -50,7 +50,7 @@ class Bench:
         self.wait()
 
     def look(self, part):
-        return [each["looks"][part] for each in self.sent if part in each.get("looks", ())][-1]
+        return [each["states"][part] for each in self.sent if part in each.get("states", ())][-1]
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_closing_the_toy_with_pages_open_leaves_no_thread(bench):
 def test_a_senseless_message_changes_nothing(bench, message):
     bench.sent.clear()
     bench.tell(ONE, message)
-    assert not [each for each in bench.sent if each["type"] in ("looks", "faults")]
+    assert not [each for each in bench.sent if each["type"] in ("states", "faults")]
 
 
 def test_a_fault_that_two_pages_set_is_fixed_by_one(bench):

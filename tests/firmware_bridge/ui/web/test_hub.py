@@ -60,7 +60,7 @@ def test_a_mistake_in_a_feed_is_reported_and_ends_nothing(hub, capsys):
     with pipe_to(hub) as link:
         join(link, 0)
         for message in {}, {"say": "still here"}:
-            link.send_bytes(encode({"type": "obey", "page": 0, "message": message}))
+            link.send_bytes(encode({"type": "message", "page": 0, "message": message}))
         assert take(link)["message"] == {"type": "still here"}
     assert "KeyError" in capsys.readouterr().err
 

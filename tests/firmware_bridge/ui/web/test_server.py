@@ -154,7 +154,11 @@ async def test_a_seat_hears_its_own_topic_alone_and_cannot_speak_for_another():
         assert await first.receive_json() == {"for": "seat/0"}
         claim = {"type": "join", "topic": "bench", "page": 0}
         await second.send_json(claim)
-        assert await served.until_heard("obey") == {"type": "obey", "page": 1, "message": claim}
+        assert await served.until_heard("message") == {
+            "type": "message",
+            "page": 1,
+            "message": claim,
+        }
 
 
 @story
@@ -164,7 +168,7 @@ async def test_a_message_may_have_4096_bytes_and_no_more():
         for size in 4096, 4097:
             await page.send_str('{"type": "x"}'.ljust(size))
         assert (await page.receive()).data == WSCloseCode.MESSAGE_TOO_BIG
-        assert len(served.of_type("obey")) == 1
+        assert len(served.of_type("message")) == 1
 
 
 @pytest.mark.parametrize(
@@ -186,7 +190,7 @@ async def test_what_is_no_message_never_reaches_the_toy(text):
         await page.send_str(text)
         assert (await page.receive()).data == WSCloseCode.UNSUPPORTED_DATA
         await served.until_heard("leave")
-        assert not served.of_type("obey")
+        assert not served.of_type("message")
 
 
 @story
@@ -197,10 +201,10 @@ async def test_a_page_that_sends_too_fast_is_closed_and_others_stay():
             await hasty.send_json({"type": "x"})
         await hasty.receive()
         assert (await served.until_heard("leave"))["page"] == 0
-        passed = len(served.of_type("obey"))
+        passed = len(served.of_type("message"))
         assert 400 <= passed < 1500
         await calm.send_json({"type": "x"})
-        assert (await served.until_heard("obey", passed + 1))["page"] == 1
+        assert (await served.until_heard("message", passed + 1))["page"] == 1
 
 
 @story
@@ -213,8 +217,8 @@ async def test_while_the_toy_takes_nothing_pages_wait_and_lose_nothing(monkeypat
         while served.relay.to_toy.empty():
             await asyncio.sleep(0.005)
         assert served.relay.to_toy.qsize() <= 10
-        await served.until_heard("obey", 50)
-        assert [each["message"]["n"] for each in served.of_type("obey")] == [*range(50)]
+        await served.until_heard("message", 50)
+        assert [each["message"]["n"] for each in served.of_type("message")] == [*range(50)]
 
 
 @story
@@ -224,11 +228,11 @@ async def test_more_pages_get_a_seat_no_more_messages_through(monkeypatch):
         other, *pages = [await served.open(f"seat/{seat}") for seat in (1, 0, 0, 0)]
         for page in pages * 300:
             await page.send_json({"type": "x"})
-        await served.until_heard("obey", 800)
+        await served.until_heard("message", 800)
         await other.send_json({"type": "x"})
-        assert (await served.until_heard("obey", 801))["page"] == 0
+        assert (await served.until_heard("message", 801))["page"] == 0
         relay.time.monotonic = lambda: 1
-        await served.until_heard("obey", 901)
+        await served.until_heard("message", 901)
 
 
 @story
@@ -263,7 +267,7 @@ async def test_silent_connections_are_limited_and_dropped_while_pages_stay(monke
         monkeypatch.setattr(loop, "time", lambda now=loop.time: now() + server.REQUEST_S)
         assert await silent[0].read() == b""
         await page.send_json({"type": "x"})
-        await served.until_heard("obey")
+        await served.until_heard("message")
         await served.open("bench")
         for _, writer in silent, extra:
             writer.close()
