@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from tablewire.drivers.core.lock_step import Cancelled, LockStepThread
+from tablewire.drivers.core.adapters.lock_step import Cancelled, LockStepThread
 from tablewire.drivers.hal.interfaces import BusError
 from tablewire.errors import HardwareError, TablewireError
 
