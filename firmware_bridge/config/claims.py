@@ -23,7 +23,7 @@ _EEPROM = ("GPIO0", "GPIO1")
 _BUS_1 = {"GPIO2": "SDA", "GPIO3": "SCL"}
 _PULLED_UP = "has a fixed pull-up, so it reads high unless something pulls it to ground"
 _SERIAL = "belongs to the serial port, which must then be switched off"
-_CAUTIONS = {"GPIO2": _PULLED_UP, "GPIO3": _PULLED_UP, "GPIO14": _SERIAL, "GPIO15": _SERIAL}
+_PIN_WARNINGS = {"GPIO2": _PULLED_UP, "GPIO3": _PULLED_UP, "GPIO14": _SERIAL, "GPIO15": _SERIAL}
 _NEEDS = {
     "switch": "an input",
     "edges": "a Pi input that times every edge",
@@ -84,7 +84,7 @@ class ClaimChecker:
             elif first is not each and not shared:
                 text = f"{_both(each, first)} both use {pin}. {self._free_pins(each.claim)}"
                 yield ClaimProblem(each.part, ConfigIssue(key, text))
-            elif caution := _CAUTIONS.get(str(pin)):
+            elif caution := _PIN_WARNINGS.get(str(pin)):
                 text = f"{each.part} uses {pin}, which {caution}. {self._free_pins(each.claim)}"
                 yield ClaimProblem(each.part, ConfigIssue(key, text, warning=True))
 
@@ -132,7 +132,7 @@ class ClaimChecker:
         """Suggest suitable free pins, on the same host if it has any."""
         if claim.use == "i2s":
             return "I2S has no other pins, so move what is on this one, or use a USB speaker."
-        taken = self._taken_pins().union(_CAUTIONS)
+        taken = self._taken_pins().union(_PIN_WARNINGS)
         for host in claim.pin.host, "", *self.hosts:
             offered = self._offers(host).items()
             names = [str(Pin(host, label)) for label, uses in offered if _suits(claim.use, uses)]

@@ -125,7 +125,7 @@ def test_unit(
     )
     if job.journal:
         job.journal.begin(record)
-        operators = _JournalKeeper(job.journal, record), *operators
+        operators = _JournalWriter(job.journal, record), *operators
     try:
         if sim:
             verdict = try_twin(
@@ -148,7 +148,7 @@ def test_unit(
 test_unit.__test__ = False  # type: ignore[attr-defined]  # or pytest collects it where imported
 
 
-class _JournalKeeper(Operator):
+class _JournalWriter(Operator):
     """Writes down each failed step, so that switching the station off does not hide it."""
 
     def __init__(self, journal: Journal, record: QaRecord) -> None:

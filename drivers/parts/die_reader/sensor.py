@@ -166,7 +166,7 @@ def mean_signal(scans: Sequence[TrayScan]) -> list[float]:
     floor="_floor",
     occupied="_occupied",
     path="_path",
-    doubts="_doubts",
+    doubts="_ambiguous_faces",
 )
 class DieSensor:
     """Takes scans, and emits an event whenever the tray has become still."""
@@ -194,7 +194,7 @@ class DieSensor:
         cells = zip(calibration.empty, calibration.white, strict=True)
         self._empty_below = [empty + EMPTY_BELOW * white for empty, white in cells]
         self._strikes = [0] * 9
-        self._doubts = 0  # faces in a row that a weak cell could have explained
+        self._ambiguous_faces = 0  # faces in a row that a weak cell could have explained
         self._floor: list[float | None] = [0.0] * 9  # the levels when the tray last seemed empty
         self._fault = ""
         self._glare_then = self._glare_now = 0.0  # fading sums, whose ratio is the emitters' age
@@ -318,7 +318,7 @@ class DieSensor:
         if revised and self._refuse_if_ambiguous(t_us, levels, marks):
             return
         self._strikes = [n * (mark == "#") for n, mark in zip(self._strikes, marks, strict=True)]
-        if self._fault and max(*self._strikes, self._doubts) < _STRIKES:
+        if self._fault and max(*self._strikes, self._ambiguous_faces) < _STRIKES:
             self._recover(t_us)
         if self._thrown_us is None:
             self._emit(Lying(self.part, t_us, found[0].top))
@@ -339,13 +339,13 @@ class DieSensor:
         cells = sorted(cell for cell in suspects if cell is not None)
         doubted = [cell for cell in cells if not self._is_proven(cell, levels[cell])]
         if not doubted and None not in suspects:
-            self._doubts = 0
+            self._ambiguous_faces = 0
             return False
         dazzled = any(scan.lit[cell] >= CLIPPED for cell in doubted for scan in self._bare)
         self._emit(Unreadable(self.part, t_us, "dazzled" if dazzled else "cocked"))
         if doubted and self._bare and not dazzled:
-            self._doubts += 1
-            if self._doubts >= _STRIKES:
+            self._ambiguous_faces += 1
+            if self._ambiguous_faces >= _STRIKES:
                 name = CELLS[doubted[0]]
                 text = f"{self.part} cannot tell a pip at {name} from a weak cell."
                 hint = "Some faces are refused. Check the cell, fit a reflector, and calibrate."

@@ -38,7 +38,7 @@ _GLIDE_US_PER_MM, _DWELL_US, _MAX_BEHIND_US = 1000, 40_000, 200_000
 _LEFT = {"dead": 0.0, "dim": 0.3, "covered": 0.02}  # of a diode's light
 _MEANINGS = {"dead": "gives no current", "dim": "gives 30% of its current", "covered": "is covered"}
 _RING_US = 1_000_000
-_AIM_US, _LET_GO_US = 400_000, 250_000  # to set the ball on a mark, and to see that it is taken
+_AIM_US, _RELEASE_US = 400_000, 250_000  # to set the ball on a mark, and to see that it is taken
 _ACROSS_US, _REST_US, _LIFT_US = 1_500_000, 60_000, 300_000  # the pace of a hand that draws
 
 
@@ -256,7 +256,7 @@ def perform(part: LightPenFrame, twin: Twin, action: Action) -> Iterator[int]:
         try:
             yield 60_000_000
         finally:
-            twin.after(_LET_GO_US, lambda: pen.trace([]))
+            twin.after(_RELEASE_US, lambda: pen.trace([]))
     elif action[0] == "hold":
         pen.hold_at(*action[1:])
     else:

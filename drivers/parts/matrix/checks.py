@@ -17,7 +17,7 @@ from tablewire.drivers.parts.switch.checks import NOISY, SPIKE_INTERVAL_US, open
 
 _GHOST_US = 100_000
 _POLLED_SPIKE_US = 4_000_000  # only one read in about 1,700 meets a spike
-_LET_GO_US = 400_000
+_RELEASE_US = 400_000
 _TRIES = 2  # keys of one line that must be dead, before it is the line and not a key
 _POLL_US = 250_000
 _MIN_WRONG_PRESSES = 3  # that read alike, before it is the wiring and not the operator
@@ -122,7 +122,7 @@ def lines(probe: Probe) -> Steps:
             )
         probe.expect(tr("{line_text} works", line_text=line), not own, found, causes=causes)
     probe.unusable.update(skipped)
-    yield from _let_go()
+    yield from _release()
 
 
 class _Keys:
@@ -199,7 +199,7 @@ class _Keys:
     def _until_released(self) -> Steps:
         """While it is held, a crossed key would pass for the next one."""
         probe = self._probe
-        yield from _let_go()
+        yield from _release()
         if _down(probe) & self._ends.keys():
             yield from probe.wait_for(lambda _: not _down(probe) & self._ends.keys(), TIMEOUT_US)
 
@@ -265,7 +265,7 @@ def diodes(probe: Probe) -> Steps:
         probe.expect(
             tr("takes three keys"), False, tr("not {parts}", parts=", ".join(dead)), causes=suspects
         )
-    yield from _let_go()
+    yield from _release()
 
 
 def _hold(probe: Probe, *names: str) -> Steps:
@@ -279,9 +279,9 @@ def _hold(probe: Probe, *names: str) -> Steps:
     return _down(probe).issuperset(names)
 
 
-def _let_go() -> Steps:
+def _release() -> Steps:
     yield Instruction(tr("Let go."), confirm=False)
-    yield _LET_GO_US
+    yield _RELEASE_US
 
 
 def _down(probe: Probe) -> set[str]:

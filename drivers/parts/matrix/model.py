@@ -8,7 +8,7 @@ from tablewire.drivers.sim.faults import FaultClass, SimButton, SimPart
 from tablewire.drivers.sim.twin import Twin
 from tablewire.drivers.sim.wire import Wire
 
-_FINGER_US, _LET_GO_US = 500_000, 200_000
+_FINGER_US, _RELEASE_US = 500_000, 200_000
 
 
 class SimMatrix(SimPart):
@@ -94,4 +94,4 @@ def perform(part: Matrix, twin: Twin, action: Action) -> Iterator[int]:
     finally:
         for key in keys:
             if key.held:
-                twin.after(_LET_GO_US, key.release)
+                twin.after(_RELEASE_US, key.release)

@@ -15,7 +15,7 @@ from tablewire.drivers.sim.world import World
 
 MAX_BOUNCE_US = 10_000
 _WORN_BOUNCE_US = 30_000
-_LET_GO_US = 200_000
+_RELEASE_US = 200_000
 _LIFT_US = 60_000  # a finger is off a control for this long, beside its bounce
 _CONTROLS = "select", "menu", "previous", "next"
 _KEYS = {"select": ("enter",), "menu": ("escape", "m"), "look": ("space",), "landing": ("b",)}
@@ -145,4 +145,4 @@ def perform(part: Switch, twin: Twin, action: Action) -> Iterator[int]:
     try:
         yield 60_000_000
     finally:
-        twin.world.at(twin.world.now_us + _LET_GO_US, switch.release)
+        twin.world.at(twin.world.now_us + _RELEASE_US, switch.release)

@@ -147,8 +147,8 @@ class Controls:
 
     def on_event(self, event: Event) -> bool:
         """Act on an event, and return whether it is consumed, so that no binding gets it."""
-        troubles = self._controller.notifications.troubles
-        if isinstance(event, Press | Click) and is_chatter(troubles.get(event.part)):
+        faults = self._controller.notifications.faults
+        if isinstance(event, Press | Click) and is_chatter(faults.get(event.part)):
             return True
         part = self._controller.toy.unit.parts.get(event.part)
         role = part.role if part else ""

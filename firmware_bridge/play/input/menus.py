@@ -77,8 +77,8 @@ def main_menu(controller: MatchController) -> Menu:
     if not isinstance(controller.match.turn, Result):
         items.insert(0, ("Back to the game", controls.menus.clear))
         items.append(("Who plays", lambda: controls.open(_seats_menu(controller))))
-    if troubles := controller.notifications.troubles.values():
-        text = " ".join(f"{each.text} {each.hint}" for each in troubles)
+    if faults := controller.notifications.faults.values():
+        text = " ".join(f"{each.text} {each.hint}" for each in faults)
         report = Menu("Faults", [("Back", controls.go_back)], text)
         items.append(("Faults", partial(controls.open, report)))
     # Captures replay the knob's clicks, so anything new goes under this last item, not beside it.

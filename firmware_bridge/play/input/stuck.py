@@ -129,7 +129,7 @@ class StuckMonitor(ControllerListener):
             del self._due_us[name]
             part = controller.toy.unit.parts[name]
             assert isinstance(part, SwitchPart)
-            if part.pin.host in controller.notifications.troubles:
+            if part.pin.host in controller.notifications.faults:
                 continue  # its release could not be sensed
             if not _is_tile(part.role):
                 self._named.add(name)

@@ -28,7 +28,7 @@ _REAL_TIME_PAUSE_US = 100_000
 
 @stored_as(
     "notifications",
-    troubles="troubles",
+    troubles="faults",
     news="_news",
     notice="_notice",
     signs="_signs",
@@ -42,7 +42,7 @@ class Notifications:
     """A notice stands in for the news until the next move. An alert outlasts moves."""
 
     def __init__(self, controller: MatchController) -> None:
-        self.troubles: dict[str, PartFault] = {}
+        self.faults: dict[str, PartFault] = {}
         self._controller = controller
         self._news = ("", "")
         self._notice: tuple[str, str] | None = None
@@ -129,7 +129,7 @@ class Notifications:
             self.warn(text)
 
     def on_event(self, event: Event) -> None:
-        ActiveFaults(self.troubles).apply(event)
+        ActiveFaults(self.faults).apply(event)
         if isinstance(event, PartFault):
             named = "" if event.part in event.text else f"{event.part}: "
             self.warn(f"{named}{event.text} {event.hint}".strip())

@@ -40,7 +40,7 @@ def as_shown(controller: MatchController, scene: Scene, page: int) -> Scene:
         title=marked(scene.title, controller.toy.muted),
         news=_for_unit(scene.news, controller.toy.unit),
         page=page,
-        warning=bool(controller.notifications.troubles) or not controller.record.saving,
+        warning=bool(controller.notifications.faults) or not controller.record.saving,
     )
 
 

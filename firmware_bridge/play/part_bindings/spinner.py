@@ -60,7 +60,7 @@ class SpinnerBinding(Binding):
         turn = self.table.match.turn
         if isinstance(turn, Chance) and (text := self.misfit(turn)):
             self.table.notifications.warn_once(text)
-        if self.is_asked() and (fault := self.table.notifications.troubles.get(self._part.name)):
+        if self.is_asked() and (fault := self.table.notifications.faults.get(self._part.name)):
             self.table.notifications.alert(f"{fault.text} Use the knob.")
 
     def is_asked(self) -> bool:

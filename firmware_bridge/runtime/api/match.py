@@ -144,6 +144,6 @@ class MatchEventPublisher(MatchObserver):
             sensing.post(self._emit, Finished(MATCH, now_us, result))
 
     def warn(self, text: str) -> None:
-        if not any(each.text in text for each in self._controller.notifications.troubles.values()):
+        if not any(each.text in text for each in self._controller.notifications.faults.values()):
             # A part's fault is logged with or without a match.
             logger.warning("%s", text)

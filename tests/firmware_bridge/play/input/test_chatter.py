@@ -76,7 +76,7 @@ def test_a_capture_of_chatter_replays_as_it_was_played(tmp_path, mocker, watched
     with open_capture(path) as playback:
         playback.table.run()
     assert playback.table.match.n == table.match.n > 0
-    assert ("select" in playback.table.notifications.troubles) == watched
+    assert ("select" in playback.table.notifications.faults) == watched
 
 
 def test_chatter_is_known_by_its_type_and_not_by_its_wording(tmp_path, mocker):
