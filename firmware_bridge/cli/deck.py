@@ -9,6 +9,7 @@ from tablewire.firmware_bridge.play.decks import logo_deck, percent_deck, tangle
 from tablewire.firmware_bridge.play.decks._deck import DeckRow, Sheet
 from tablewire.firmware_bridge.play.decks._unread import unread_choices
 from tablewire.firmware_bridge.util.output import print_json
+from tablewire.firmware_bridge.util.text import counted
 from tablewire.firmware_bridge.util.text_files import encoding_note
 from tablewire.games.core import packaged
 
@@ -63,10 +64,10 @@ def check(file: Path, game: str | None, as_json: bool) -> None:
         click.echo(f"The game was guessed to be {game}. Name another with --game.")
     if faults := sheet.placed(sheet.faults):
         click.echo("\n".join(faults), err=True)
-        click.echo(f"As a deck for {game}, it has {_count(len(faults), 'fault')}.", err=True)
+        click.echo(f"As a deck for {game}, it has {counted(len(faults), 'fault')}.", err=True)
         raise click.exceptions.Exit(1)
     if not as_json:
-        size = f"{_count(len(sheet.entries), 'question')} on {_count(len(cards), 'card')}"
+        size = f"{counted(len(sheet.entries), 'question')} on {counted(len(cards), 'card')}"
         click.echo(f"{file} is ok for {game}: {size}.")
 
 
@@ -102,7 +103,3 @@ def _print_question(entry: DeckRow, game: str, as_json: bool) -> None:
     sign = "%" if isinstance(answer, int) else ""
     wrong = " / ".join(choice for choice in entry.choices if choice != answer)
     click.echo(f"{entry.row:>4}  {entry.question}  {shown}{sign}{wrong and f'  (not {wrong})'}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

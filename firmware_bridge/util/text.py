@@ -22,6 +22,11 @@ plain = partial(printable, keep="\n")  # for a terminal
 visible = partial(printable, replacement=None)  # for a report, which must lose nothing
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "1 part" or "1,200 parts"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
     return [max(map(len, column)) for column in zip(*rows, strict=True)]
 

@@ -19,6 +19,7 @@ from tablewire.firmware_bridge.tools.outcome_check import try_outcomes
 from tablewire.firmware_bridge.tools.wiring.netlist import Netlist
 from tablewire.firmware_bridge.tools.wiring.plan import power_warnings
 from tablewire.firmware_bridge.util.output import print_json
+from tablewire.firmware_bridge.util.text import counted
 
 
 @click.command("check")
@@ -77,7 +78,7 @@ def command(
             click.echo(line)
         if report.unit:
             count = len(report.unit.parts)
-            click.echo(f"{report.unit.name} is ok: {count} part{'' if count == 1 else 's'}.")
+            click.echo(f"{report.unit.name} is ok: {counted(count, 'part')}.")
     if report.errors:
         raise click.exceptions.Exit(1)
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from tablewire.firmware_bridge.factory.overview.view import DriftRow, Overview, StationRow
 from tablewire.firmware_bridge.factory.text import local_time, yield_text
-from tablewire.firmware_bridge.util.text import aligned, visible
+from tablewire.firmware_bridge.util.text import aligned, counted, visible
 
 COLUMNS = (
     *("Station", "State", "Serial", "Product", "Operator", "Lot"),
@@ -22,11 +22,11 @@ def terminal_lines(overview: Overview) -> list[str]:
 
 
 def headline(overview: Overview) -> str:
-    total = f"Since {local_time(overview.since)}: {overview.units:,} unit"
+    total = f"Since {local_time(overview.since)}: {counted(overview.units, 'unit')}"
     if not overview.units:
-        return f"{total}s."
+        return f"{total}."
     share = yield_text(overview.passed_first, overview.units, places=1)
-    return f"{total}{'s' * (overview.units > 1)}, first-pass yield {share}."
+    return f"{total}, first-pass yield {share}."
 
 
 def cells(row: StationRow, now: datetime) -> list[str]:

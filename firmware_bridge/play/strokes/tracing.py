@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tablewire.drivers.core.stable_keys import stored_as
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.storage.journal import PRINTED, Entry
+from tablewire.firmware_bridge.util.text import counted
 from tablewire.games.core import Drawing
 
 FORMAT = 1
@@ -42,7 +43,7 @@ class Tracing(NamedTuple):
 
     @property
     def summary(self) -> str:
-        count = f"{len(self.strokes)} stroke{'s' * (len(self.strokes) != 1)}"
+        count = counted(len(self.strokes), "stroke")
         card = self.card or "a printed card"
         return f"round {self.round}, {card}, {count} in {self.end_ms / 1000:.1f} s"
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from tablewire.firmware_bridge.runtime.ipc.messages import Message
-from tablewire.firmware_bridge.util.text import plain
+from tablewire.firmware_bridge.util.text import counted, plain
 
 _INSTANTS = "spun_us", "thrown_us"  # times on the clock, where other fields are durations
 
@@ -82,4 +82,4 @@ def _summary_text(summary: Message) -> str:
         f"  {part:<10} {', '.join(f'{count} {kind}' for kind, count in kinds.items())}"
         for part, kinds in counts.items()
     ]
-    return "\n".join([f"{total} event{'' if total == 1 else 's'}{lost}.", *rows])
+    return "\n".join([f"{counted(total, 'event')}{lost}.", *rows])
