@@ -75,7 +75,6 @@ class DeviceClock:
 class Losses:
     frames: int = 0  # that the board numbered and the host never got
     edges: int = 0
-    stale_frames: int = 0
     malformed_frames: int = 0
     damaged_requests: int = 0  # by the board's own count, since it started
     resets: int = 0
@@ -180,7 +179,6 @@ class Connection:
         ]
         until_us = clock.host_us(until)
         if now_us - (edges[0].t_us if edges else until_us) > STALE_US:
-            self.losses.stale_frames += 1
             return [Notice.MISSED] if edges else []
         expected, self._next_edge = self._next_edge, (first + len(edges)) % _WRAP
         if edges:
@@ -198,7 +196,6 @@ class Connection:
             raise struct.error("not the channels that were asked for")
         t_us, count = clock.host_us(ticks), scan.conversions
         if now_us - t_us > STALE_US:
-            self.losses.stale_frames += 1
             return Notice.MISSED
         sums = protocol.CHANNEL.iter_unpack(payload[protocol.SWEEP.size :])
         channels = [
