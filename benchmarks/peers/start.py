@@ -1,11 +1,15 @@
 """From the launch of a process until a press reaches its handler, and its peak memory by then.
 
-Ours is a program on `open_toy` with 20 switches on pins. It takes the real path (the lock, the
-channel, gpiozero and our gpiod factory) with a stand-in for the kernel's GPIO chip, and imports
-smbus2, pyserial and Adafruit's SSD1306 driver too. MPF has 20 switches on its virtual platform and
-a production bundle, and is spared its command line and log files. Both have compiled bytecode.
-For scale, there are those libraries alone, and `tablewire play watch-your-step` with them until
-its first step is saved and printed, with the twin where the Pi would be. Memory is Linux's VmHWM.
+Ours is the whole of Watch Your Step: as a program on `open_toy`, and as `tablewire play` until its
+first step is saved and printed. Both take the real path, with the lock, the channel, gpiod, smbus2
+and hardware PWM, and load only what that path loads. `play` finds the matches of the runs before.
+MPF has 20 switches on its virtual platform and a production bundle, and is spared its command line
+and log files. Both have compiled bytecode. Memory is Linux's VmHWM.
+
+The twin is not loaded. In the kernel's place is `programs/stand_in_pi.py`, whose work is charged to
+us, as is each I2C message's time at 400 kHz. It spares us the kernel's own drivers, and a search of
+a whole device tree for the PWM pins. MPF has no screen here, so the time to our first picture is
+set beside its first input.
 """
 
 import time
@@ -13,29 +17,29 @@ from collections.abc import Iterator
 
 from benchmarks.peers import _mpf
 from benchmarks.peers._race import Row, interleaved, ours, theirs
-from benchmarks.peers._units import switches_on_pins
 
 MEASURES = [
     ("ms", "Start to first input", "{:.0f} ms"),
     ("cpu_ms", "CPU time to first input", "{:.0f} ms"),
     ("mb", "Peak resident memory", "{:.1f} MB"),
 ]
+TARGET = 0.7
 
 
 def compare(quick: bool) -> Iterator[Row]:
     with _mpf.machine_folder() as folder:
-        unit = switches_on_pins(folder)
         sides = (
-            lambda: ours("our_start.py", time.monotonic(), unit, folder),
-            lambda: theirs("mpf_start.py", time.monotonic(), folder),
-            lambda: ours("driver_libraries.py", time.monotonic()),
             lambda: ours("our_play_start.py", time.monotonic(), folder),
+            lambda: theirs("mpf_start.py", time.monotonic(), folder),
+            lambda: ours("our_start.py", time.monotonic(), folder),
+            lambda: ours("our_libraries.py", time.monotonic()),
+            lambda: ours("our_play_start.py", time.monotonic(), folder, "picture"),
         )
         interleaved(1, *sides)  # compiles the bytecode
-        us, mpf, libraries, play = interleaved(1 if quick else 21, *sides)
+        play, mpf, program, libraries, picture = interleaved(1 if quick else 21, *sides)
     for name, work, form in MEASURES:
-        target = None if name == "cpu_ms" else 0.75
-        yield Row(f"{work}, 20 switches", us[name], _mpf.NAME, mpf[name], form, at_most=target)
-        if target:
-            for what, own in ("the driver libraries alone", libraries), ("`play`", play):
-                yield Row(f"The same, {what}", own[name], _mpf.NAME, mpf[name], form)
+        peer, target = (_mpf.NAME, mpf[name], form), None if name == "cpu_ms" else TARGET
+        yield Row(f"{work}, a whole `play`", play[name], *peer, at_most=target)
+        yield Row("The same, `open_toy`", program[name], *peer, at_most=target)
+        yield Row("The same, Python and the libraries alone", libraries[name], *peer)
+    yield Row("Start to first picture, `play`", picture["ms"], _mpf.NAME, mpf["ms"], "{:.0f} ms")

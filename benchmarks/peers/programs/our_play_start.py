@@ -1,42 +1,47 @@
-"""LAUNCHED_S FOLDER: `play` on its real path, with the twin where the Pi would be."""
+"""LAUNCHED_S FOLDER [picture]: `play`, until its first step is saved and printed.
+
+With `picture`, nobody steps, and it runs until the screen has held a picture for a while.
+"""
 
 import json
 import os
 import sys
 import threading
+import time
 
-import driver_libraries  # noqa: F401
 import proc
+import stand_in_pi
 
-from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.hal import real
 from tablewire.firmware_bridge.cli import tablewire
-from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.play.controller import MatchController
 
-GAME = "watch-your-step"
-twin, run = build_twin(load_unit(GAME), live=True), MatchController.run
-
-
-def step():
-    twin.world.at(twin.clock.now_us(), twin.parts["tile1a"].press)
+STILL_S = 0.3
+run = MatchController.run
 
 
 def step_and_run(table):
     """The step comes once the table has asked for it, and the chips have been served."""
     sensing = table.toy.loop
-    table.loop.post(sensing.post, sensing.timer(step).after, 0)
+    table.loop.post(sensing.post, sensing.timer(stand_in_pi.near.press_gpa0).after, 0)
     run(table)
 
 
-def await_the_step(printed):
+def await_the_step():
     if any(json.loads(line).get("move") == "1a" for line in printed):
         proc.end_at_first_input()
 
 
-real.RealBackend, MatchController.run = lambda library: twin, step_and_run
-os.environ["TABLEWIRE_RUN_DIR"] = sys.argv[2]
+def await_the_picture():
+    while not (shown_s := stand_in_pi.screen.shown_s) or time.monotonic() < shown_s + STILL_S:
+        time.sleep(STILL_S)
+    proc.end(ms=proc.ms_since_launch(shown_s))
+
+
 printed, sys.stdout = map(os.fdopen, os.pipe(), "rw")
-threading.Thread(target=await_the_step, args=[printed]).start()
+if "picture" in sys.argv:
+    threading.Thread(target=await_the_picture).start()
+else:
+    MatchController.run = step_and_run
+    threading.Thread(target=await_the_step).start()
 threading.Timer(30, os._exit, [1]).start()
-tablewire(["play", GAME, "--seed", "1", "--json", "--data-dir", sys.argv[2]])
+tablewire(["play", "watch-your-step", "--seed", "1", "--json", "--data-dir", sys.argv[2]])

@@ -7,12 +7,19 @@ import time
 from pathlib import Path
 
 
-def end_at_first_input(*event):
+def ms_since_launch(now_s):
     """The program's first argument is its launch on the monotonic clock, which processes share."""
-    ms, cpu_ms = (time.monotonic() - float(sys.argv[1])) * 1000, time.process_time() * 1000
+    return (now_s - float(sys.argv[1])) * 1000
+
+
+def end_at_first_input(*event):
+    ms, cpu_ms = ms_since_launch(time.monotonic()), time.process_time() * 1000
     status = Path("/proc/self/status").read_text()
-    mb = int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
-    print(json.dumps({"ms": ms, "cpu_ms": cpu_ms, "mb": mb}), file=sys.__stdout__, flush=True)
+    end(ms=ms, cpu_ms=cpu_ms, mb=int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6)
+
+
+def end(**figures):
+    print(json.dumps(figures), file=sys.__stdout__, flush=True)
     os._exit(0)  # closing is no part of starting
 
 
