@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from tablewire.drivers.core.qa.messages import tr
+from tablewire.drivers.core.qa.messages import error_text, tr
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.cli._factory_options import database_option, label, language_option
 from tablewire.firmware_bridge.cli._options import data_dir_option, json_option, only_with
@@ -19,7 +19,6 @@ from tablewire.firmware_bridge.factory.records import Records
 from tablewire.firmware_bridge.factory.repair.bench import NO_FAULT, FailedUnit, RepairBench
 from tablewire.firmware_bridge.factory.repair.page import TOPIC, RepairFeed
 from tablewire.firmware_bridge.factory.repair.terminal import RepairTerminal
-from tablewire.firmware_bridge.factory.repair.view import refusal
 from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.ui.web.hub import PageHub
 from tablewire.firmware_bridge.util.output import print_json
@@ -87,7 +86,7 @@ def command(
                     parts = [NO_FAULT] if no_fault else found
                     entries = bench.record(unit.test.id, parts, note or "")
             except TablewireError as error:
-                error.args = (refusal(error, translate),)
+                error.args = (translate(error_text(error)),)
                 raise
             if as_json:
                 print_json(_as_json(unit))
