@@ -57,6 +57,15 @@ class Bus:
             lambda: self._wire.read(address, register, count), tries, address, register
         )
 
+    def probe_read(self, address: int, register: int) -> int | None:
+        """Read a byte that the chip may rightly refuse, so a failure is not counted."""
+        failures = self.failures[address]
+        try:
+            return self.read(address, register, 1, tries=1)[0]
+        except BusError:
+            self.failures[address] = failures
+            return None
+
     def write(self, address: int, register: int, data: bytes, tries: int = TRIES) -> None:
         """Give `tries=1` where a chip must not take the first bytes twice."""
         self._traced(

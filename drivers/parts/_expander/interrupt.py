@@ -4,14 +4,14 @@ from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.core.driver import Driver
 from tablewire.drivers.core.events import Emit, Gap, PartFault, Recovered
 from tablewire.drivers.core.header import Header
+from tablewire.drivers.core.health import CHECK_US, QUIET_CHECK_US, next_check_us
 from tablewire.drivers.core.loop import Loop
 from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.parts._expander import ExpanderPart
 from tablewire.drivers.parts._expander.driver import Expander, ExpanderHost
 
-CHECK_US = 200_000  # a reset is not announced, so each chip is read this often
-QUIET_US, QUIET_CHECK_US = 10_000_000, 600_000  # and less often after so long with no interrupt
+QUIET_US = 10_000_000  # after so long with no interrupt, the chips are checked less often
 POLL_US = 4000  # in place of a line: a 20 ms tap may be steady for only 10 ms
 _TIMING_POLL_US = 300  # at POLL_US, a long bounce can look like a closed contact
 _HOLD_US = 1000  # ample for the loop to get from one step to its next
@@ -60,7 +60,8 @@ class Poller(_Reader):
             sensing = any(host.switches.inputs for host in self._hosts)
             # A rest, so that many chips on a slow bus leave room for the screen.
             rest_us = self._clock.now_us() + _HOLD_US
-            self._check_us = max(now_us + (POLL_US if sensing else CHECK_US), rest_us)
+            due_us = now_us + POLL_US if sensing else next_check_us(now_us, CHECK_US)
+            self._check_us = max(due_us, rest_us)
             if any(host.timing_bounce for host in self._hosts):
                 self._check_us = self._clock.now_us() + _TIMING_POLL_US
         self._hold_bus()
@@ -122,7 +123,8 @@ class InterruptLine(_Reader):
                 pending.append(host)
         self._judge_line(low, pending)
         if checking:
-            self._check_us = now_us + (CHECK_US if now_us < self._busy_until_us else QUIET_CHECK_US)
+            interval_us = CHECK_US if now_us < self._busy_until_us else QUIET_CHECK_US
+            self._check_us = next_check_us(now_us, interval_us)
         self._hold_bus()
         self._plan()
 

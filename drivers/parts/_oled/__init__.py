@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from tablewire.drivers.core.addresses import AutoAddressClaim, either
+from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.core.part import AddressClaim, Component, Part
 
 UNREADABLE = "0"
@@ -41,6 +42,9 @@ class OledModule(Part, frozen=True, kw_only=True):
     def claims(self) -> Iterable[AddressClaim]:
         claim = AutoAddressClaim if self.address is _Address.AUTO else AddressClaim
         yield claim("address", int(self.address), ADDRESSES)
+
+    def ping(self, bus: Bus, address: int) -> None:
+        bus.write(address, 0x00, b"\xe3", tries=1)  # a NOP, as some modules refuse a read
 
     def module(self, what: str, number: str) -> Component:
         leads = {"SDA or Data": "SDA", "SCL or Clk": "SCL", "VCC or Vin": "3V3", "GND": "GND"}

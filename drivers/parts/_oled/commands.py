@@ -30,6 +30,8 @@ _COMMON_COMMANDS = {
 
 def decode_commands(transfer: Transfer, own_commands: Commands) -> Decoded:
     """`own_commands` are those that the chip adds to the common ones."""
+    if not transfer.written:
+        return Decoded(f"STATUS={transfer.data.hex().upper()}", "checks")
     if transfer.register == DATA:
         return Decoded(f"GDDRAM, {len(transfer.data)} bytes", "picture")
     commands, words, rest = {**_COMMON_COMMANDS, **own_commands}, [], transfer.data

@@ -5,13 +5,13 @@ import contextlib
 from tablewire.drivers.core.bus import TRIES, Bus
 from tablewire.drivers.core.driver import Driver, ScreenDriver, bus_fault
 from tablewire.drivers.core.events import Emit, PartFault, Recovered
+from tablewire.drivers.core.health import SCREEN_CHECK_US, next_check_us
 from tablewire.drivers.core.loop import Loop
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.hal.interfaces import BusError, BusTimeout
 from tablewire.drivers.parts._oled import OledModule
 from tablewire.drivers.parts._oled.controller import WIDTH, Oled
 
-REFRESH_US = 5_000_000  # the longest that an unseen reset leaves the screen dark
 RETRY_US = 200_000
 MAX_YIELDED_US = 30_000  # a switch that never stops chattering must not freeze the picture
 
@@ -41,14 +41,14 @@ class Screen(ScreenDriver):
         self._loop = loop
         self._emit = emit
         self._sending = loop.timer(self._send)
-        self._refreshing = loop.timer(self._refresh)
+        self._checking = loop.timer(self._check)
         self._addresses = chip.address, *other_addresses
         self._found = False
         self._failures = 0
         self._yielding_since_us: int | None = None
 
     def start(self) -> None:
-        self._refresh()
+        self._check()
 
     def show(self, frame: bytes) -> None:
         """From any thread."""
@@ -72,13 +72,14 @@ class Screen(ScreenDriver):
 
     def _light(self, lit: bool) -> None:
         self._chip.lit = lit
-        self._refresh()
-
-    def _refresh(self) -> None:
         self._chip.refresh()
+        self._check()
+
+    def _check(self) -> None:
+        self._chip.check()
         self._sending.after(0)
-        if self._chip.lit:
-            self._refreshing.after(REFRESH_US)
+        due_us = next_check_us(self._loop.clock.now_us(), SCREEN_CHECK_US)
+        self._checking.at(due_us if self._chip.lit else None)
 
     def _send(self) -> None:
         now_us = self._loop.clock.now_us()
@@ -116,10 +117,10 @@ class Screen(ScreenDriver):
     def _failed(self, now_us: int, error: BusError) -> None:
         self._failures += 1
         if self._failures == TRIES:
-            self._found = False  # another module may be plugged in
+            self._found = False
             text, hint = bus_fault(self._part, self._addresses[0], error, *self._addresses[1:])
             self._emit(PartFault(self._part, now_us, text, hint))
-            self._chip.refresh()  # it may have lost power
+            self._chip.reconnect()
         self._sending.after(0 if self._failures < TRIES else RETRY_US)
 
 

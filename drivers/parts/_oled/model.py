@@ -3,12 +3,13 @@
 from collections.abc import Callable, Collection, Generator, Mapping
 from functools import partial
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from tablewire.drivers.core.calibration import Action
 from tablewire.drivers.core.framebuffer import WIDTH_PX
 from tablewire.drivers.core.readback import read_screen
 from tablewire.drivers.core.sim_controls import SimControls, SimState
+from tablewire.drivers.hal.interfaces import BusError
 from tablewire.drivers.parts._oled import DIGITS, UNREADABLE, OledModule
 from tablewire.drivers.sim.bus import SimChip
 from tablewire.drivers.sim.faults import FaultClass
@@ -22,7 +23,11 @@ MISTYPE_SHARE = 0.004  # of digits
 
 
 class SimOled(SimChip):
-    """A module on which A1 and C8 are upright. Its panel is 64 or 32 pixels high."""
+    """A module on which A1 and C8 are upright. Its panel is 64 or 32 pixels high.
+
+    The datasheets give a status byte whose bit 6 is 1 while the display is off. Only the SH1106's
+    promises it over I2C, so `answer` can make this a module that has none.
+    """
 
     FAULTS: ClassVar[Mapping[str, str]] = {
         **SimChip.FAULTS,
@@ -37,6 +42,7 @@ class SimOled(SimChip):
     def __init__(self, address: int, random: Random, height: int = 64) -> None:
         super().__init__(address)
         self.on_write: Callable[[], None] = lambda: None
+        self.answer: Literal["status", "ones", "zeros", "noise", "nothing"] = "status"  # to a read
         self._random = random
         self._height = height
         self.reset()
@@ -51,6 +57,7 @@ class SimOled(SimChip):
         self.alternate_rows = True
         self._column = self._page = 0
         self._command: list[int] = []
+        self._data_selected = False  # by the D/C bit of the last control byte
         self.on_write()
 
     def write(self, message: bytes) -> None:
@@ -58,7 +65,8 @@ class SimOled(SimChip):
         while at < len(message):
             control = message[at]
             end = at + 2 if control & 0x80 else len(message)  # Co: one byte, then a control byte
-            if control & 0x40:
+            self._data_selected = bool(control & 0x40)
+            if self._data_selected:
                 self._take_data(message[at + 1 : end])
             else:
                 for value in message[at + 1 : end]:
@@ -66,8 +74,16 @@ class SimOled(SimChip):
             at = end
         self.on_write()
 
+    def begin_read(self) -> None:
+        if self.answer == "nothing":
+            raise BusError(f"the chip at 0x{self.address:02X} does not acknowledge a read")
+
     def read_byte(self) -> int:
-        return self._random.randrange(256)  # no read is specified, and modules differ
+        if self.answer in ("ones", "zeros"):
+            return 0xFF if self.answer == "ones" else 0x00
+        if self.answer == "noise" or self._data_selected:  # reading the RAM is not modelled
+            return self._random.randrange(256)
+        return self._reserved_bits() | (0x00 if self.on else 0x40)
 
     def frame(self) -> bytes:
         """What a person sees: 8 or 4 pages of 128 bytes, with bit 0 on top."""
@@ -104,6 +120,10 @@ class SimOled(SimChip):
         x = self._column if self.remapped else self.COLUMNS - self._column - len(data)
         start = self._page * self.COLUMNS + x
         self.ram[start : start + len(data)] = data if self.remapped else data[::-1]
+
+    def _reserved_bits(self) -> int:
+        """Of the status byte, as the ss_oled library and Meshtastic find them on real modules."""
+        raise NotImplementedError
 
     def _take_data(self, data: bytes) -> None:
         raise NotImplementedError

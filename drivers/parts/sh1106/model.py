@@ -23,6 +23,9 @@ class SimSh1106(SimOled):
         self.pump = True
         self.contrast = 0x80
 
+    def _reserved_bits(self) -> int:
+        return 0x08
+
     def _take_data(self, data: bytes) -> None:
         if kept := data[: max(0, self.COLUMNS - self._column)]:
             self._store(kept)

@@ -6,7 +6,6 @@ Wire it to SDA, SCL, 3.3 V and ground.
 from collections.abc import Iterable
 from typing import Literal
 
-from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.core.components import unconfirmed
 from tablewire.drivers.core.part import Component
 from tablewire.drivers.core.qa.messages import tr
@@ -24,9 +23,6 @@ class Ssd1306Module(OledModule, frozen=True, kw_only=True):
     def circuit(self, unit: Unit) -> Iterable[Component]:
         number = "Adafruit 326" if self.height == 64 else unconfirmed("Adafruit 4440")
         yield self.module(f"SSD1306 OLED, 128 x {self.height}, I2C", number)
-
-    def ping(self, bus: Bus, address: int) -> None:
-        bus.write(address, 0x00, b"\xe3", tries=1)  # a NOP, as it cannot be read
 
 
 KIND = Ssd1306Module

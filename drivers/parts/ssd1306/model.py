@@ -65,6 +65,11 @@ class SimSsd1306(SimOled):
 
         return SimSh1106(self._address, self._random)
 
+    def _reserved_bits(self) -> int:
+        if self._look_alike:
+            return self._look_alike._reserved_bits()
+        return 0x06 if self._height == 64 else 0x03
+
     def _take_data(self, data: bytes) -> None:
         while data:
             # All up to the next turn of the pointer is stored at once, for speed.

@@ -60,9 +60,9 @@ def test_however_frames_interrupt_each_other_the_last_one_is_shown(edits):
 @pytest.mark.parametrize("refreshing", [False, True])
 def test_any_one_transfer_of_a_redraw_may_break_off(refreshing):
     """rbenamotz/LEMPA#20"""
-    for failing in range(36 if refreshing else 33):
+    for failing in range(35 if refreshing else 33):
         toy, count = showing(FRAME, seed=failing), itertools.count()
-        toy.wait(5000 - toy.now_us / 1000 if refreshing else 0)
+        toy.wait(4800 - toy.now_us / 1000 if refreshing else 0)
         toy.twin.bus.breaks_off = lambda at, c=count, f=failing: at == 0x3C and next(c) == f
         toy.show(OTHER)
         toy.wait(failing * 0.6).tap("tile1a", 20, then_ms=60)
@@ -71,18 +71,12 @@ def test_any_one_transfer_of_a_redraw_may_break_off(refreshing):
         assert len(toy.seen(Press, PartFault)) == 1
 
 
-def test_a_reset_that_nothing_announces_is_fixed_by_the_blind_refresh():
-    toy = showing(FRAME, faults=["screen:reset@1s+1ms"]).wait(1000)
-    assert not any(toy.glass())
-    assert toy.wait(4100).glass() == FRAME
-
-
-def test_the_blind_refresh_never_blinks():
-    toy, pictures = showing(FRAME), []
-    toy.parts["screen"].on_write = lambda: pictures.append(toy.glass())
-    toy.wait(6000)
-    assert len(pictures) > 32
-    assert set(pictures) == {FRAME}
+def test_a_reset_is_undone_while_the_picture_never_stops_changing():
+    toy = showing(FRAME, faults=["screen:reset@4700ms+1ms"]).wait(4650)
+    for frame in [FRAME, OTHER] * 20:
+        toy.show(frame)
+        toy.wait(5)
+    assert toy.parts["screen"].on
 
 
 def test_an_unplugged_screen_is_named_and_shows_the_newest_picture_on_its_return():

@@ -13,15 +13,6 @@ SH1106, SHORT = '[parts.screen]\nkind = "sh1106"', "[parts.screen]\nheight = 32"
 FRAME = Random(1).randbytes(1024)
 
 
-@pytest.fixture
-def console(tmp_path):
-    def write(change):
-        (tmp_path / "toy.toml").write_text(f'include = "console"\n{change}')
-        return tmp_path / "toy.toml"
-
-    return write
-
-
 @pytest.mark.parametrize(("change", "size"), [(SH1106, 1024), (SHORT, 512)])
 @pytest.mark.parametrize("fault", ["bus:noisy+2s", "screen:reset+2s", "screen:missing+2s"])
 def test_the_glass_shows_every_pixel_whatever_went_wrong_before(console, change, size, fault):
