@@ -27,10 +27,13 @@ from tablewire.firmware_bridge.util.text import aligned, plain
 @click.option("--unit", default="console", help="A reference unit or a unit file.")
 @click.option("--seed", type=int, help="Repeat a measurement. Default: a fresh one.")
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes. Default: one a core.")
+@click.option("--full", is_flag=True, help="Run every step for every fault. It is slower.")
 @room_option
 @json_option
 @unused_data_dir_option
-def command(unit: str, seed: int | None, jobs: int | None, room: str | None, as_json: bool) -> None:
+def command(
+    unit: str, seed: int | None, jobs: int | None, full: bool, room: str | None, as_json: bool
+) -> None:
     """Run the factory test against every fault of a unit's twin, and list what it misses.
 
     It exits with 1 if any fault is missed.
@@ -45,7 +48,7 @@ def command(unit: str, seed: int | None, jobs: int | None, room: str | None, as_
     seed = random.randrange(1_000_000) if seed is None else seed
     twin = build_twin(described, room=room)
     with click.progressbar(
-        measure_coverage(described, seed, jobs, room),
+        measure_coverage(described, seed, jobs, room, full),
         length=len(twin.faults()),
         file=sys.stderr,
         hidden=not sys.stderr.isatty(),

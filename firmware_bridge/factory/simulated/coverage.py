@@ -8,12 +8,15 @@ from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from tablewire.drivers.core.qa.results import Verdict
+from tablewire.drivers.core.qa.steps import BUS
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.unit import Unit
 from tablewire.drivers.sim.faults import Fault, FaultClass, declared_class
 from tablewire.drivers.sim.twin import Twin
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.config.loader import load_unit
+from tablewire.firmware_bridge.factory.simulated.reach import Reach
 from tablewire.firmware_bridge.factory.simulated.trial import try_twin
 from tablewire.firmware_bridge.util.processes import MAX_JOBS, process_pool
 
@@ -48,6 +51,7 @@ R = TypeVar("R")
 
 _load_once = lru_cache(maxsize=1)(load_unit)
 MAX_SEEDS = 3  # for one fault, while they fail without it
+WHOLE_GOOD_UNITS = 3  # that must pass the whole test before any test is shortened
 
 
 def class_of(twin: Twin, fault: Fault) -> FaultClass:
@@ -86,6 +90,7 @@ class Case(NamedTuple):
     fault: Fault
     parts: tuple[str, ...]  # the fault's, or both of a pair
     seeds: tuple[int, ...]
+    untouched: frozenset[str] = frozenset()  # the parts that a short test does not operate
 
 
 class Attempt(NamedTuple):
@@ -110,20 +115,57 @@ def cases_of(unit: Unit, seed: int) -> list[Case]:
     return cases
 
 
+def shortened(unit: Unit, cases: Sequence[Case]) -> list[Case]:
+    """The same cases, each with the parts that its fault cannot touch."""
+    reach = Reach(unit)
+    return [case._replace(untouched=reach.untouched(case.parts)) for case in cases]
+
+
 def attempt(unit: Unit, case: Case, room: str | None = None) -> Attempt:
-    """A failure counts only on a unit and with an operator that pass without the fault."""
+    """A failure counts only on a unit and with an operator that pass without the fault.
+
+    Whatever a short test does not settle is left to the whole one, which `qa run` can repeat.
+    """
+    if case.untouched and (settled := short_attempt(unit, case, room)):
+        return settled
     for failures, seed in enumerate(case.seeds):
-        if try_twin(unit, seed, room=room).outcome != "pass":
-            continue
-        verdict = try_twin(unit, seed, [case.fault.spec], room=room)
-        detected = verdict.outcome == "fail"
-        got = verdict.suspects[0] if detected and verdict.suspects else verdict.outcome
-        return Attempt(case.fault, seed, detected, detected and got in case.parts, failures, got)
+        if try_twin(unit, seed, room=room).outcome == "pass":
+            verdict = try_twin(unit, seed, [case.fault.spec], room=room)
+            return _judge(case, seed, verdict, failures)
     return Attempt(case.fault, case.seeds[0], False, False, MAX_SEEDS, "good units fail")
 
 
+def short_attempt(unit: Unit, case: Case, room: str | None = None) -> Attempt | None:
+    """The attempt, if the good unit passes, and the faulty one fails in the faulty parts alone.
+
+    Another part's failure shows that the fault spreads, perhaps to parts that were left out.
+    """
+    seed = case.seeds[0]
+    test = partial(try_twin, unit, seed, room=room, hands_off=case.untouched)
+    if test().outcome != "pass":
+        return None
+    verdict = test([case.fault.spec])
+    result = _judge(case, seed, verdict, 0)
+    failed = {step.part for step in verdict.steps if step.status == "fail" and not step.repeated}
+    return result if result.located and failed <= {*case.parts, BUS} else None
+
+
+def _judge(case: Case, seed: int, verdict: Verdict, false_failures: int) -> Attempt:
+    detected = verdict.outcome == "fail"
+    got = verdict.suspects[0] if detected and verdict.suspects else verdict.outcome
+    return Attempt(case.fault, seed, detected, detected and got in case.parts, false_failures, got)
+
+
 def measure_coverage(
-    unit: Unit, seed: int, jobs: int | None = None, room: str | None = None
+    unit: Unit, seed: int, jobs: int | None = None, room: str | None = None, full: bool = False
 ) -> Iterator[Attempt]:
-    """The attempts, in the order of the faults. The number of jobs changes none of them."""
-    return on_cores(partial(attempt, room=room), unit, cases_of(unit, seed), jobs)
+    """The attempts, in the order of the faults. The number of jobs changes none of them.
+
+    A step that fails good units spoils every fault's test, so such a unit is measured in full.
+    """
+    cases = cases_of(unit, seed)
+    short = cases if full else shortened(unit, cases)
+    seeds = [case.seeds[0] for case in short if case.untouched][:WHOLE_GOOD_UNITS]
+    if all(try_twin(unit, each, room=room).outcome == "pass" for each in seeds):
+        cases = short
+    return on_cores(partial(attempt, room=room), unit, cases, jobs)

@@ -41,7 +41,7 @@ class SimOperator(Operator):
     def __init__(self, toy: Toy, twin: Twin) -> None:
         self._parts = toy.unit.parts
         self._twin = twin
-        self._random = twin.random("operator")
+        self.random = twin.random("operator")
         self._actions: Generator[int, None, None] | None = None
         self._step: Step | None = None
         self._task = Task(toy.loop)
@@ -81,7 +81,7 @@ class SimOperator(Operator):
     def _follow(
         self, run: PlanRunner, name: str, request: Instruction | Question
     ) -> Generator[int, None, None]:
-        random, part, answer = self._random, self._parts.get(name), ""
+        random, part, answer = self.random, self._parts.get(name), ""
         yield random.randint(*SLOW_US) if random.random() < SLOW_RATE else 0
         if isinstance(request, Question):
             if request.action == OFFER_REPEAT:
@@ -122,10 +122,10 @@ class SimOperator(Operator):
     def _make_mistake(self, part: Part, instruction: Instruction) -> Iterator[int]:
         """Now and then, operate a similar part first."""
         alike = [each for each in self._parts.values() if each.kind == part.kind]
-        if len(alike) > 1 and not instruction.confirm and self._random.random() < MISTAKE_RATE:
-            part = alike[(alike.index(part) + self._random.choice((-1, 1))) % len(alike)]
+        if len(alike) > 1 and not instruction.confirm and self.random.random() < MISTAKE_RATE:
+            part = alike[(alike.index(part) + self.random.choice((-1, 1))) % len(alike)]
             yield from _limit_duration(hook(part, Part.perform)(self._twin, instruction.action))
-            yield self._random.randint(*REACH_US)
+            yield self.random.randint(*REACH_US)
 
 
 class SimHands(SimOperator):

@@ -1,11 +1,12 @@
 """One factory test of one simulated unit."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Container, Iterable, Sequence
+from contextlib import AbstractContextManager
 from random import Random
 
 from tablewire.drivers.core.diagnostics.hangs import watching_for_hangs
 from tablewire.drivers.core.qa.results import Verdict
+from tablewire.drivers.core.qa.steps import Step
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Unit
@@ -28,16 +29,31 @@ def try_twin(
     speed: float | None = None,
     room: str | None = None,
     practice: Practice | None = None,
+    hands_off: Container[str] = (),
 ) -> Verdict:
     """Test a twin with these faults. It watches for hangs itself, as it may run in a pool."""
     twin = build_twin(unit, seed, faults, room=room, speed=speed)
-    with (
-        watching_for_hangs(),
-        open_unit(unit, sim=twin, calibrated=False).toy as toy,
-        practice(toy, twin) if practice else nullcontext(SimOperator(toy, twin)) as operator,
-    ):
-        codes = None if practice else twin.random("codes")  # a person could learn seeded ones
-        return PlanRunner(toy, plan_for(unit), [*observers, operator], codes).run()
+    with watching_for_hangs(), open_unit(unit, sim=twin, calibrated=False).toy as toy:
+        plan = plan_for(unit, hands_off)
+        if practice:  # a person could learn seeded codes
+            with practice(toy, twin) as person:
+                return PlanRunner(toy, plan, [*observers, person]).run()
+        operator, codes = SimOperator(toy, twin), twin.random("codes")
+        seeds = _StepSeeds(seed, operator=operator.random, codes=codes)
+        return PlanRunner(toy, plan, [*observers, seeds, operator], codes).run()
+
+
+class _StepSeeds(Operator):
+    """Seeds each manual step afresh, so that its codes and slips do not depend on other steps."""
+
+    def __init__(self, seed: int, **randoms: Random) -> None:
+        self._seed = seed
+        self._randoms = randoms
+
+    def begin(self, run: PlanRunner, number: int, step: Step) -> None:
+        if step.stage == "hands":
+            for purpose, random in self._randoms.items():
+                random.seed(ascii(f"{self._seed}/{purpose}/{step.part}/{step.name}"))
 
 
 class Batch:

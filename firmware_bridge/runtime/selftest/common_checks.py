@@ -6,6 +6,7 @@ from tablewire.drivers.core.addresses import locate
 from tablewire.drivers.core.events import Gap, PartFault
 from tablewire.drivers.core.part import AddressClaim
 from tablewire.drivers.core.qa.messages import tr, tr_cause
+from tablewire.drivers.core.qa.results import Suspect
 from tablewire.drivers.core.qa.steps import BUS, Probe, Steps, fault_cause
 from tablewire.drivers.hal.interfaces import BusError, BusTimeout, PlatformError
 
@@ -104,6 +105,11 @@ def no_faults(probe: Probe) -> None:
     own = [event for event in probe.events if event.part == probe.part]
     faults = [event for event in own if isinstance(event, PartFault)]
     gaps = sum(isinstance(event, Gap) for event in own)
+    causes = _drop_out_causes(probe, faults) if faults or gaps else []
+    probe.measure(tr("drop-outs"), len(faults) + gaps, high=0, causes=causes)
+
+
+def _drop_out_causes(probe: Probe, faults: Sequence[PartFault]) -> list[Suspect]:
     causes = [probe.suspect(fault_cause(each)) for each in faults[:1]]
     causes += [
         probe.suspect(
@@ -114,7 +120,7 @@ def no_faults(probe: Probe) -> None:
     ]
     if _bus_fails_others(probe):
         causes.insert(0, probe.suspect(NOISY, BUS))
-    probe.measure(tr("drop-outs"), len(faults) + gaps, high=0, causes=causes)
+    return causes
 
 
 def _bus_fails_others(probe: Probe) -> bool:

@@ -39,8 +39,9 @@ def diagnose(steps: Iterable[StepResult], unit: Unit) -> tuple[Finding, ...]:
             if not each.passed:
                 case = _Case([f"{step.part} {each}"], list(each.suspects))
                 cases.setdefault(_owner(case, cases, unit), _Case()).take(case)
-    _gather_by_host(cases, unit)
-    _suspect_swaps(cases, unit)
+    if len(cases) > 1:
+        _gather_by_host(cases, unit)
+        _suspect_swaps(cases, unit)
     return tuple(
         Finding(tuple(case.measured), tuple(dict.fromkeys(case.suspects)))
         for case in cases.values()

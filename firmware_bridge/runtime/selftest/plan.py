@@ -1,6 +1,6 @@
 """The steps for a unit: those of its parts, and a factory's own from the files in `[qa]`."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 
 from tablewire.drivers.core.part import AddressClaim
@@ -15,8 +15,11 @@ _FILES = PluginRegistry("factory step", "", "")
 _EXAMPLE = 'STEPS = [Step("label", "is straight", "hands", check_label)]'
 
 
-def plan_for(unit: Unit) -> list[Step]:
-    """Automatic steps come first. Within a stage, hosts are first and custom steps last."""
+def plan_for(unit: Unit, hands_off: Container[str] = ()) -> list[Step]:
+    """Automatic steps come first. Within a stage, hosts are first and custom steps last.
+
+    The parts in `hands_off` get none of their kinds' steps that need an operator.
+    """
     steps = [Step("", tr("settles"), "bus", common_checks.settle)]
     if chips := [name for name in unit.parts if BUS in dependencies_of(unit, name)]:
         steps.append(
@@ -24,7 +27,8 @@ def plan_for(unit: Unit) -> list[Step]:
         )
         steps.append(Step(BUS, tr("stays clean"), "after", common_checks.errors))
     for part in unit.hosts_first():
-        steps += [validated_step(step, part.kind) for step in part.checks()]
+        own = (validated_step(step, part.kind) for step in part.checks())
+        steps += [step for step in own if step.stage != "hands" or part.name not in hands_off]
         steps.append(Step(part.name, tr("stays up"), "after", common_checks.no_faults))
     steps += custom_steps(unit)
     return sorted(steps, key=lambda step: STAGES.index(step.stage))

@@ -207,7 +207,7 @@ class PlanRunner(Task):
 
     def _all_steps(self) -> Generator[tuple[str, Any], Any, None]:
         for number, step in enumerate(self.plan):
-            if blockers := self._blockers(step.part):
+            if self._unusable and (blockers := self._blockers(step.part)):
                 note = tr("{part} failed before it.", part=min(blockers))
                 self._keep(StepResult(*_names(step), "not run", note=as_text(note)))
                 continue
