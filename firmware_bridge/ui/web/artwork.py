@@ -1,6 +1,7 @@
 """A game's pictures and objective, as plain data for the pages."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from inspect import isfunction, signature
@@ -41,10 +42,11 @@ def _shape(shape: Shape | Group) -> Message:
     """Only the fields that are not at their defaults, since a board has hundreds of shapes."""
     if not isinstance(shape, Shape | Group):
         raise InputError(f"A Picture holds {shape!r:.60}. Give it only Shapes and Groups.")
+    defaults = shape._field_defaults
     fields = {
         name: round(value, 2) if isinstance(value, float) else value
-        for name, value in shape._asdict().items()
-        if value != shape._field_defaults.get(name)
+        for name, value in zip(shape._fields, shape, strict=True)
+        if value != defaults.get(name)
     }
     return fields | {"shapes": [*map(_shape, shape.shapes)]} if isinstance(shape, Group) else fields
 
@@ -58,8 +60,13 @@ def _recent(match: Match[Any]) -> list[Played]:
 def game_hook(game: Game[Any], default: Callable[..., Any]) -> Callable[..., Any]:
     """An older game may use the hook's name for an option, or for a method of its own."""
     own: Callable[..., Any] = getattr(type(game), default.__name__)
-    fits = isfunction(own) and len(signature(own).parameters) == len(signature(default).parameters)
+    fits = isfunction(own) and _arity(own) == _arity(default)
     return own if fits else default
+
+
+@lru_cache
+def _arity(function: Callable[..., Any]) -> int:
+    return len(signature(function).parameters)
 
 
 def _artwork(game: Game[Any]) -> ModuleType | None:

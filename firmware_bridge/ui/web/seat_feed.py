@@ -31,7 +31,9 @@ _END_CUES = {"win": "win", "tie": "tie", "loss": "lose"}
 _SEAT = re.compile(r"seat/([0-9]{1,3})")
 
 
-def scene_message(controller: MatchController, seat: int | None) -> Message:
+def scene_message(
+    controller: MatchController, seat: int | None, panel_messages: PanelMessages | None = None
+) -> Message:
     match = controller.match
     view, turn = match.view(seat), match.turn
     news, cue = controller.notifications.latest
@@ -59,7 +61,7 @@ def scene_message(controller: MatchController, seat: int | None) -> Message:
         "move": match.n,
         "cooperative": match.game.cooperative,
         "objective": objective_of(match.game),
-        "panels": [_panel(each) for each in panels],
+        "panels": [*map(panel_messages or _panel, panels)],
         "result": over or None,
     }
     return restate(controller, scene)
@@ -87,6 +89,20 @@ def _panel(panel: Panel | Picture) -> Message:
             for stroke in panel.strokes
         ]
     return fields
+
+
+class PanelMessages:
+    """Makes each panel's message once, since most pages show the same board."""
+
+    def __init__(self) -> None:
+        self._made: list[tuple[Panel | Picture, Message]] = []  # a panel need not be hashable
+
+    def __call__(self, panel: Panel | Picture) -> Message:
+        for other, message in self._made:
+            if type(other) is type(panel) and other == panel:
+                return message
+        self._made.append((panel, message := _panel(panel)))
+        return message
 
 
 class Seats(Feed):
@@ -186,9 +202,10 @@ class _SeatPages(MatchObserver):
         self._refresh_due = False
         self._has_clock = self._has_clock or self.controller.clock.timed
         ink = ink_message(self.controller.controls.ink)
+        panel_messages = PanelMessages()
         for topic in sorted({page.topic for page in self._pages}):
-            messages = [with_names(self._scene(_seat_of(topic)), self.controller.record.names), ink]
-            messages.append(self._rules_message())
+            scene = self._scene(_seat_of(topic), panel_messages)
+            messages = [with_names(scene, self.controller.record.names), ink, self._rules_message()]
             if self._has_clock:
                 messages.append(clock_message(self.controller, _seat_of(topic)))
             for message in messages:
@@ -203,15 +220,15 @@ class _SeatPages(MatchObserver):
             self._rules = game, {"type": "rules", "pages": [*pages, f"On the toy: {controls}"]}
         return self._rules[1]
 
-    def _scene(self, seat: int | None) -> Message:
+    def _scene(self, seat: int | None, panel_messages: PanelMessages) -> Message:
         controller = self.controller
         if seat is None:
-            return scene_message(controller, None) | {"codes": self._codes()}
+            return scene_message(controller, None, panel_messages) | {"codes": self._codes()}
         if seat >= controller.match.game.seats:
             return {"type": "idle", "text": "This seat is not in the present match."}
         pages = sum(_seat_of(page.topic) == seat for page in self._pages)
         more = {"pages": pages, "reseats": self._reseats(seat)}
-        return scene_message(controller, seat) | self._prompts[seat].shown() | more
+        return scene_message(controller, seat, panel_messages) | self._prompts[seat].shown() | more
 
     def _reseats(self, seat: int) -> list[Message]:
         """A page may hand over its seat or take it back, and give a bot one that was left."""

@@ -1,6 +1,8 @@
 """Keeps a server running in a process of its own, where no page can slow the sensing."""
 
+import os
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +17,9 @@ from tablewire.firmware_bridge.util.log import console
 from tablewire.firmware_bridge.util.processes import follow_parent
 
 _MIN_BACKOFF_S, _MAX_BACKOFF_S = 0.1, 5
+# Drawing the pages' scenes keeps the GIL. By default the sensing loop would wait 5 ms for it.
+_SWITCH_INTERVAL_S = 0.0005
+_NICENESS = 5  # each event wakes the server, which must not take the sensing loop's core
 
 
 class ServerSupervisor:
@@ -41,9 +46,12 @@ class ServerSupervisor:
     def __enter__(self) -> Self:
         self._server = self._start()
         self._thread.start()
+        self._switch_interval_s = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_INTERVAL_S)
         return self
 
     def __exit__(self, *error: object) -> None:
+        sys.setswitchinterval(self._switch_interval_s)
         with self._lock:
             self.ended.set()
             self._server.kill()  # it holds nothing that must be saved
@@ -93,4 +101,6 @@ def _serve(listener: socket.socket, site: Site, link: Any) -> None:
     follow_parent()
     from tablewire.firmware_bridge.ui.web.server import serve  # noqa: PLC0415
 
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     serve(listener, site, link)
