@@ -1,18 +1,24 @@
 """Presses and releases of 20 switches, one edge at a time, each counted by a program's handler.
 
-Our side is `open_toy` on the real backend, with `toy.on` for `Press` and `Release`. An edge enters
-at a gpiozero pin's callback, and gets all that a toy does from there: the queue, the sensor and its
-tap, the debounce timer and its read of the pin, the channel, the long-press timer, the `ShortPress`
-and the callbacks' thread. So that 10 ms of debouncing need not pass, the clock skips; it and the
-feeding are charged to us. In the first row the next edge comes only when the last is decided, as
-in play. In the second, stamped edges wait in the queue, as they would on a toy that is flat out.
-The loop takes one a turn, and each settles the one before, so no timer fires and no pin is read.
+Our side is `open_toy` on the gpiod backend, with `toy.on` for `Press` and `Release`. An edge enters
+as the kernel's event, in a pipe that stands in for its line, and gets all that a toy does from
+there: the system calls that wait for it and read it, the queue, the sensor and its tap, the
+debounce timer, the read of the pin before a press, the channel, the long-press timer, the
+`ShortPress` and the callbacks' thread. So that 10 ms of debouncing need not pass, the clock skips;
+it and the feeding are charged to us.
+
+- One at a time: the next edge comes only when the last is decided, as in play. The callbacks'
+  thread wakes for nearly every event, as it does on a toy.
+- With the callbacks in batches: the same, but that thread sleeps through 1,000 events at a time.
+  No toy runs so. The row only shows what the change of thread costs.
+- Queued: 1,000 stamped edges wait in the lines' queues, as on a toy that is flat out. Each settles
+  the one before, so hardly any timer fires or pin is read.
 
 MPF gets one `process_switch_by_num` a turn of its loop, as from a platform, and calls an
-`add_switch_handler` for each state. It does not debounce: its controller boards do.
+`add_switch_handler` for each state, on the same thread. It reads no device, and does not debounce:
+its controller boards do.
 
-Neither side reads hardware, has a bouncing contact, or sleeps between edges, and so our callbacks'
-thread takes its events in batches. Both are rated by the processor time of all their threads.
+No contact bounces. Both sides are rated by the processor time of all their threads.
 """
 
 from collections.abc import Iterator
@@ -21,19 +27,25 @@ from benchmarks.peers import _mpf
 from benchmarks.peers._race import Figures, Row, Wrong, interleaved, ours, theirs
 
 WORK = "Switch events a second, from edge to handler"
+TARGET = 1.5
 
 
 def compare(quick: bool) -> Iterator[Row]:
     edges = 10_000 if quick else 50_000
     with _mpf.machine_folder() as folder:
-        singly, queued, mpf = interleaved(
+        singly, batched, queued, mpf = interleaved(
             1 if quick else 7,
             lambda: _rate(ours("our_events.py", edges, 1), edges),
+            lambda: _rate(ours("our_events.py", edges, 1, "batched"), edges),
             lambda: _rate(ours("our_events.py", edges, 1000), edges),
             lambda: _rate(theirs("mpf_events.py", folder, edges), edges),
         )
-    for how, us in ("one at a time", singly), ("queued", queued):
-        yield Row(f"{WORK}, {how}", us["rate"], _mpf.NAME, mpf["rate"], "{:,.0f}", at_least=2)
+    for how, us, target in (
+        ("one at a time", singly, TARGET),
+        ("one at a time, with the callbacks in batches", batched, None),
+        ("queued", queued, TARGET),
+    ):
+        yield Row(f"{WORK}, {how}", us["rate"], _mpf.NAME, mpf["rate"], "{:,.0f}", at_least=target)
 
 
 def _rate(handled: Figures, edges: int) -> Figures:

@@ -55,7 +55,7 @@ class SwitchSensor:
         self.min_tap_us = MIN_TAP_US if release_us >= RELEASE_US else 0
         self._emit = emit
         self._press_us = press_us
-        self._release_us = release_us
+        self.release_us = release_us
         self._first_us: int | None = None  # the burst's first contact
         self._since_us = 0  # the last change
         self._closed_us = 0  # closed time in this burst, before the last change
@@ -70,9 +70,9 @@ class SwitchSensor:
         press's first contact is its bounce, however late the next read comes."""
         if self._first_us is None or not self.pressed or self.closed:
             return seen_us
-        if self._since_us - self._first_us > self._release_us:
+        if self._since_us - self._first_us > self.release_us:
             return seen_us
-        return min(seen_us, self._since_us + self._release_us - 1)
+        return min(seen_us, self._since_us + self.release_us - 1)
 
     def begin(self, t_us: int, closed: bool) -> None:
         """Give the level at which sensing starts."""
@@ -88,7 +88,8 @@ class SwitchSensor:
             self._decide()
         if closed == self.closed:
             return
-        t_us = max(t_us, self._since_us)
+        if t_us < self._since_us:
+            t_us = self._since_us
         if not closed:
             self._closed_us += t_us - self._since_us
             self.deadline_us = self._burst_end_us(t_us)
@@ -115,7 +116,7 @@ class SwitchSensor:
     def _burst_end_us(self, opened_us: int) -> int:
         if self.pressed and self._first_us is not None:
             opened_us = max(opened_us, self._first_us + self.min_tap_us)
-        return opened_us + self._release_us
+        return opened_us + self.release_us
 
     def _decide(self) -> None:
         self.deadline_us = None

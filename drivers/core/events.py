@@ -5,6 +5,7 @@ An event that adds no field only inherits, since each `@dataclass` adds a millis
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from tablewire.drivers.core.stable_keys import stored_as
 
@@ -144,6 +145,23 @@ class CalibrationLost(Event):
 
 
 Emit = Callable[[Event], None]
+FAULT_EVENTS = PartFault, Recovered  # all that `ActiveFaults` needs
+
+T = TypeVar("T")
+
+
+class Subscribers(dict[type, tuple[T, ...]]):
+    """Maps a type of event to those who want it, in order. Each type is worked out only once.
+
+    Each entry is some kinds of event, and their subscriber. To change the entries, make a new one.
+    """
+
+    def __init__(self, *entries: tuple[tuple[type, ...], T]) -> None:
+        self.entries = entries
+
+    def __missing__(self, kind: type) -> tuple[T, ...]:
+        found = self[kind] = tuple(each for kinds, each in self.entries if issubclass(kind, kinds))
+        return found
 
 
 class ActiveFaults(Mapping[str, PartFault]):

@@ -67,6 +67,10 @@ class PinSwitch(Driver):
 
     Edges come late, and a burst can overflow the kernel's queue of 16. So the pin is read
     before every decision, and once more when it has settled.
+
+    `PolledPins` spare that read while the contact is open, since the loop has just taken their
+    last edge. A press still needs it: the kernel may report the end of a spike later than
+    `press_us`, and no sequence number tells of an edge that is still on its way.
     """
 
     def __init__(
@@ -83,6 +87,7 @@ class PinSwitch(Driver):
         self._clock = header.loop.clock
         self._timer = header.loop.timer(self._check)
         self._awaiting_edge = False
+        self._reads_when_open = not header.polled or sensor.release_us < LATE_EDGE_US
         self._pin = header.edges(label, pull or ("down" if active_high else "up"), self._edge)
 
     def start(self) -> None:
@@ -100,7 +105,7 @@ class PinSwitch(Driver):
             sensor.advance(heard_us - LATE_EDGE_US)
             self._timer.at(now_us)
             return
-        closed = self._pin.read() == self._active_high
+        closed = (sensor.closed or self._reads_when_open) and self._pin.read() == self._active_high
         if closed != sensor.closed and not self._awaiting_edge:
             self._awaiting_edge = True
             self._timer.after(LATE_EDGE_US)

@@ -115,7 +115,6 @@ class Loop:
         self.running = 0  # the calls of `run` that are under way
         self._thread_id: int | None = None  # of the latest of them
         self._inbox: deque[_Call] = deque()
-        self.extend = self._inbox.extend  # for `poll`, which runs on the loop and so needs no wake
         self._deadlines: list[tuple[int, int, Timer]] = []
         self._order = itertools.count()
         self._overflowed = self._timers_queued = False
@@ -160,6 +159,10 @@ class Loop:
             self.clock.wake()
         else:
             self.report_overflow()
+
+    def extend(self, calls: Iterator[_Call]) -> None:
+        """On the loop's thread: queue a batch of input. No step takes more than a few from it."""
+        self._inbox.extend(self._take_some(calls))
 
     def report_overflow(self) -> None:
         """From any thread: input was dropped. `on_overflow` runs after what is queued now."""
@@ -212,6 +215,15 @@ class Loop:
             tracker.since_s = None
             clock.wait(due_us)
             tracker.resume()
+
+    def _take_some(self, calls: Iterator[_Call]) -> list[_Call]:
+        taken = list(itertools.islice(calls, MAX_STREAK))
+        if len(taken) == MAX_STREAK:
+            taken.append((self._take_more, (calls,)))
+        return taken
+
+    def _take_more(self, calls: Iterator[_Call]) -> None:
+        self._inbox.extendleft(reversed(self._take_some(calls)))
 
     def _fire_timer(self) -> None:
         timer = heapq.heappop(self._deadlines)[2]

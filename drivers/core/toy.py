@@ -21,7 +21,15 @@ from tablewire.drivers.core.driver import (
     PollStep,
     VoiceDriver,
 )
-from tablewire.drivers.core.events import ActiveFaults, Emit, Event, Gap, PartFault
+from tablewire.drivers.core.events import (
+    FAULT_EVENTS,
+    ActiveFaults,
+    Emit,
+    Event,
+    Gap,
+    PartFault,
+    Subscribers,
+)
 from tablewire.drivers.core.header import Header
 from tablewire.drivers.core.loop import Loop, Task, Timer, TimerStep
 from tablewire.drivers.core.loop_thread import LoopThread, OnFailure
@@ -79,7 +87,7 @@ class Toy(SensorRegistry):
         self.muted = False  # checked by whatever plays a sound
         self._drivers: dict[str, Driver] = {}
         self._spi: dict[tuple[int, int], SpiDevice] = {}  # by bus and chip select
-        self._listeners: tuple[Emit, ...] = ()
+        self._listeners: Subscribers[Emit] = Subscribers((FAULT_EVENTS, self.active_faults.apply))
         self._sensing: LoopThread | None = None
         self._stopping = self._released = False
         self._commands = CommandQueue(self.loop)
@@ -237,13 +245,12 @@ class Toy(SensorRegistry):
         for driver in self._drivers.values():
             driver.want(True)
 
-    def listen(self, listener: Emit) -> None:
-        """Listeners run on the sensing loop, so they must only queue."""
-        self._listeners += (listener,)
+    def listen(self, listener: Emit, *kinds: type[Event]) -> None:
+        """Hear these kinds of event, or all. Listeners run on the sensing loop, so only queue."""
+        self._listeners = Subscribers(*self._listeners.entries, (kinds or (object,), listener))
 
     def emit(self, event: Event) -> None:
-        self.active_faults.apply(event)
-        for listener in self._listeners:
+        for listener in self._listeners[type(event)]:
             listener(event)
 
     def sense_in_background(self, on_crash: OnFailure) -> LoopThread:

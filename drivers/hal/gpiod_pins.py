@@ -10,9 +10,11 @@ import os
 import select
 import struct
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from heapq import merge
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -51,8 +53,8 @@ class _Line:
     def __init__(self, gpio: int, chip: gpiod.Chip, pins: "GpiodPins") -> None:
         if gpio not in _GPIOS:
             raise ValueError(f"GPIO{gpio} is not a valid pin name")
-        self.on_edge: EdgeHandler | None = None
-        self.seqno = 0  # of the last edge that was read
+        self._on_edge: EdgeHandler | None = None
+        self._seqno: int = 0  # of the last edge that was read
         self._gpio = gpio
         self._pins = pins
         self._rests_high: bool | None = None  # None unless it is an output
@@ -79,19 +81,35 @@ class _Line:
 
     def watch(self, on_edge: EdgeHandler | None) -> None:
         with explained(self._gpio):
-            if self.on_edge:
-                self.on_edge = None
+            if self._on_edge:
+                self._on_edge = None
                 self._pins.unwatch(self)
                 self._configure(edge_detection=Edge.NONE)
                 self._discard_edges()
             if on_edge:
                 self._configure(direction=Direction.INPUT, edge_detection=Edge.BOTH)
                 self._pins.watch(self)
-                self.on_edge = on_edge
+                self._on_edge = on_edge
+
+    def follow_sequence(self, events: bytes) -> bool:
+        """Note the events that were read, and return whether any were lost before them."""
+        expected = (self._seqno + len(events) // _EVENT.size) % 2**32
+        self._seqno = _EVENT.unpack_from(events, -_EVENT.size)[2]
+        return bool(self._seqno != expected)
+
+    def unpack(self, events: bytes) -> Iterator[EdgeCall]:
+        """Lazily, so that full queues on every line cannot delay a cut-off."""
+        for t_ns, kind, _ in _EVENT.iter_unpack(events):
+            if self._on_edge:
+                yield self._on_edge, (t_ns // 1000, kind == _RISING)
 
     def ground(self) -> None:
         self.watch(None)
         self._drive(False)
+
+    def start_input(self, pull: Pull, on_edge: EdgeHandler) -> None:
+        self.set_pull(pull)  # first, so that it is no edge
+        self.watch(on_edge)
 
     def start_output(self, high: bool, pulsed: bool = False) -> None:
         self._drive(high)
@@ -154,10 +172,10 @@ class _Line:
     def _discard_edges(self) -> None:
         """Linux would keep them for the next watcher."""
         if self._request.wait_edge_events(0):
-            self.seqno = _EVENT.unpack(os.read(self.fd, _QUEUE_BYTES)[-_EVENT.size :])[2]
+            self.follow_sequence(os.read(self.fd, _QUEUE_BYTES))
 
 
-def _call_each(edges: list[EdgeCall]) -> None:
+def _call_each(edges: Iterator[EdgeCall]) -> None:
     for on_edge, edge in edges:
         on_edge(*edge)
 
@@ -167,7 +185,7 @@ class GpiodPins(LibraryPins):
 
     def __init__(self, chip: Path, clock: SystemClock) -> None:
         super().__init__()
-        self.deliver: Callable[[list[EdgeCall]], None] = _call_each
+        self.deliver: Callable[[Iterator[EdgeCall]], None] = _call_each
         self.on_lost: Callable[[], None] = lambda: None
         self._chip = gpiod.Chip(str(chip))
         self._releases.callback(self._chip.close)
@@ -182,7 +200,7 @@ class GpiodPins(LibraryPins):
         clock.sleep_on(self)
 
     def input(self, gpio: int, pull: Pull, on_edge: EdgeHandler) -> _Line:
-        return self._claim(gpio, lambda line: (line.set_pull(pull), line.watch(on_edge)))
+        return self._claim(gpio, lambda line: line.start_input(pull, on_edge))
 
     def output(self, gpio: int, high: bool) -> _Line:
         return self._claim(gpio, lambda line: line.start_output(high))
@@ -219,29 +237,22 @@ class GpiodPins(LibraryPins):
             os.eventfd_write(self._wake_fd, 1)
 
     def _read(self, ready: list[tuple[int, int]]) -> None:
-        edges: list[EdgeCall] = []
-        lost = False
+        queues = []
         for fd, _ in ready:
-            line = self._watched.get(fd)
-            if line and (on_edge := line.on_edge):
-                queue = os.read(fd, _QUEUE_BYTES)
-                for t_ns, kind, seqno in _EVENT.iter_unpack(queue):  # noqa: B007
-                    edges.append((on_edge, (t_ns // 1000, kind == _RISING)))
-                if (seqno - line.seqno) % 2**32 != len(queue) // _EVENT.size:
-                    lost = True
-                line.seqno = seqno
+            if line := self._watched.get(fd):
+                events = os.read(fd, _QUEUE_BYTES)
+                if line.follow_sequence(events):
+                    self.on_lost()
+                queues.append(line.unpack(events))
             elif fd == self._wake_fd:
                 os.eventfd_read(fd)
-        if len(ready) > 1:
-            edges.sort(key=lambda edge: edge[1][0])
-        if lost:
-            self.on_lost()
-        self.deliver(edges)
+        if queues:
+            self.deliver(queues[0] if len(queues) == 1 else merge(*queues, key=itemgetter(1)))
 
     def _software_pwm(self, gpio: int, high: bool) -> _Line:
         return self._claim(gpio, lambda line: line.start_output(high, pulsed=True))
 
-    def _claim(self, gpio: int, set_up: Callable[[_Line], object]) -> _Line:
+    def _claim(self, gpio: int, set_up: Callable[[_Line], None]) -> _Line:
         self._refuse_if_taken(gpio)
         with explained(gpio), ExitStack() as undo:
             line = _Line(gpio, self._chip, self)

@@ -3,7 +3,7 @@
 Handlers may be called on a library's own thread, so they only queue what they are given.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import ClassVar, Literal, Protocol, runtime_checkable
 
 from tablewire.drivers.hal.sounds import OnSoundEnd, Output, Sound
@@ -164,11 +164,11 @@ class PolledPins(Protocol):
     Edges may be merged or lost, but the last one of each pin has its true level.
     """
 
-    deliver: Callable[[list[EdgeCall]], None]  # takes each batch, oldest first; at first, calls it
+    deliver: Callable[[Iterator[EdgeCall]], None]  # takes each batch; by default, makes its calls
     on_lost: Callable[[], None]  # the kernel's queue overflowed before the next batch
 
     def poll(self) -> None:
-        """Deliver every edge that the kernel has queued, without waiting."""
+        """Deliver every edge that the kernel has queued, oldest first, without waiting."""
 
 
 class I2CBus(Protocol):

@@ -42,7 +42,7 @@ class FakeLine:
     def reconfigure_lines(self, config):
         before, watched = self.high, self._watched
         self.settings = config[self.gpio]
-        if self.settings.direction is Direction.OUTPUT:
+        if self.settings and self.settings.direction is Direction.OUTPUT:
             assert not self._watched, "Linux refuses edge detection on an output"
             self.set_value(self.gpio, self.settings.output_value)
         elif watched:

@@ -19,15 +19,17 @@ class Line:
     """In place of gpiod's C half of a request."""
 
     def __init__(self, gpio):
-        self.fd, self._far_end = os.pipe()
+        self.fd, self.far_end = os.pipe()
         self._gpio, self._high, self._seqno = gpio, True, 0
 
-    def drive(self, high, t_ns=None):
+    def drive(self, high):
+        os.write(self.far_end, self.edge(high, time.monotonic_ns()))
+
+    def edge(self, high, t_ns):
+        """Change the level, and give the event that is to be written to `far_end`."""
         self._high = high
         self._seqno = seqno = self._seqno + 1
-        kind = RISING if high else FALLING
-        event = EVENT.pack(t_ns or time.monotonic_ns(), kind, self._gpio, seqno, seqno)
-        os.write(self._far_end, event)
+        return EVENT.pack(t_ns, RISING if high else FALLING, self._gpio, seqno, seqno)
 
     def get_values(self, offsets, values):
         os.get_blocking(self.fd)  # a system call, in place of the ioctl
@@ -41,7 +43,7 @@ class Line:
 
     def release(self):
         os.close(self.fd)
-        os.close(self._far_end)
+        os.close(self.far_end)
 
 
 class Chip:

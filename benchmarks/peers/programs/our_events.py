@@ -1,4 +1,7 @@
-"""EDGES AT_ONCE: `open_toy` on gpiod, with a stand-in for the chip and a clock that skips."""
+"""EDGES AT_ONCE [batched]: `open_toy` on gpiod, with a stand-in chip and a clock that skips.
+
+With `batched`, the callbacks' thread is kept asleep until a batch of edges has been sensed.
+"""
 
 import itertools
 import json
@@ -21,6 +24,7 @@ EDGES, AT_ONCE, GPIOS = int(sys.argv[1]), int(sys.argv[2]), range(4, 24)
 UNIT = 'format = 1\nname = "switches"\n' + "".join(
     f'[parts.s{gpio}]\nkind = "switch"\npin = {gpio}\n' for gpio in GPIOS
 )
+BATCHED = "batched" in sys.argv
 BATCH = 1000  # edges, after which the handlers catch up, so that their queue cannot overflow
 ZERO_2_W = 0x902120
 
@@ -42,17 +46,23 @@ class SkippingClock(SystemClock):
             if until_us > now_us:
                 self.skipped_us += until_us - now_us
         else:
+            queues, start_us = {}, now_us
             for high, line in itertools.islice(self.edges, AT_ONCE):
-                self.skipped_us += MIN_TAP_US
                 now_us += MIN_TAP_US
-                line.drive(high, now_us * 1000)
+                queues[line] = queues.get(line, b"") + line.edge(high, now_us * 1000)
+            self.skipped_us += now_us - start_us
+            for line, events in queues.items():
+                os.write(line.far_end, events)
         SystemClock.wait(self, until_us)
 
 
 def batches(lines):
     edges = itertools.cycle((high, line) for line in lines for high in (False, True))
     for _ in range(EDGES // BATCH):
+        if BATCHED:
+            toy.after(0, sensed.acquire)
         yield itertools.islice(edges, BATCH)
+        sensed.release()
         if not caught_up.acquire(timeout=10):
             break
     finished.set()
@@ -69,7 +79,7 @@ def released(event):
 
 
 handled = {"presses": 0, "releases": 0}
-caught_up, finished = threading.Semaphore(0), threading.Event()
+sensed, caught_up, finished = threading.Semaphore(0), threading.Semaphore(0), threading.Event()
 clock = SkippingClock()
 real.SystemClock, gpiod.Chip = lambda: clock, gpio_chip.Chip
 board.require_pi, factories.find_header = lambda: ZERO_2_W, lambda: "gpiochip0"

@@ -6,12 +6,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tablewire.drivers.core.events import ActiveFaults, Event, Gap, PartFault, Recovered
+from tablewire.drivers.core.events import (
+    ActiveFaults,
+    Event,
+    Gap,
+    PartFault,
+    Recovered,
+    Subscribers,
+)
 from tablewire.firmware_bridge.runtime.api.arguments import logger
 from tablewire.firmware_bridge.runtime.api.runner import ToyRunner
 from tablewire.firmware_bridge.runtime.api.streams import PROGRAM, EventFilter, EventHub
 
 Callback = Callable[[Any], object]
+_Calls = Subscribers[tuple[str | None, Callback]]  # each with the one part that it wants, if any
 _STATUS_EVENTS = PartFault, Recovered, Gap
 
 
@@ -36,8 +44,9 @@ class Scheduled:
 class Callbacks:
     def __init__(self, hub: EventHub, runner: ToyRunner) -> None:
         self._runner = runner
+        self._hub = hub
         self._backlog = hub.subscribe(EventFilter(_STATUS_EVENTS), hold=True)
-        self._calls: tuple[tuple[EventFilter, Callback], ...] = ()
+        self._calls: _Calls = Subscribers()
         self._faults = ActiveFaults()  # as far as the callbacks have got, which lags the toy
         self._due: deque[Callable[[], None]] = deque()  # timers, which wait their turn too
         self._lock = threading.Lock()
@@ -48,8 +57,8 @@ class Callbacks:
     def add(self, wanted: EventFilter, callback: Callback) -> None:
         """Add a callback, from any thread. It first receives the faults that are still active."""
         with self._lock:
-            self._calls += ((wanted, callback),)
-            self._backlog.wanted = EventFilter((*wanted.kinds, *self._backlog.wanted.kinds))
+            self._calls = Subscribers(*self._calls.entries, (wanted.kinds, (wanted.part, callback)))
+            self._hub.widen(self._backlog, wanted.kinds)
             for fault in filter(wanted.fits, self._faults.values()):
                 self._loop.post(self._call, callback, fault)
 
@@ -86,8 +95,8 @@ class Callbacks:
                     continue
                 event = backlog.take()
                 calls = self._note(event) if isinstance(event, _STATUS_EVENTS) else self._calls
-                for wanted, callback in calls:
-                    if wanted.fits(event) and not runner.closed:
+                for part, callback in calls[type(event)]:
+                    if (part is None or part == event.part) and not runner.closed:
                         self._call(callback, event)
         except BaseException:  # such as Ctrl-C, after which the rest must still be delivered
             backlog.wake()
@@ -95,7 +104,7 @@ class Callbacks:
         finally:
             self._busy = False
 
-    def _note(self, event: Event) -> tuple[tuple[EventFilter, Callback], ...]:
+    def _note(self, event: Event) -> _Calls:
         """Record the event, and return the callbacks so far. `add` replays faults to later ones."""
         if isinstance(event, PartFault):
             logger.warning("%s: %s %s", event.part, event.text, event.hint)

@@ -1,11 +1,10 @@
 """The events that only an embedded toy gives."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
-from tablewire.drivers.core.events import Emit, Event, Press, Release
-from tablewire.drivers.core.loop import Loop, Timer
+from tablewire.drivers.core.events import Emit, Event
+from tablewire.drivers.core.loop import Loop
 
 if TYPE_CHECKING:
     from tablewire.games.core import Result
@@ -68,25 +67,33 @@ class Finished(Event):
 
 
 class PressLengths:
-    """Follows every press with one LongPress or one ShortPress. It runs on the sensing loop."""
+    """Follows every press with one LongPress or one ShortPress. It runs on the sensing loop.
+
+    Both are made even if nobody awaits them, since `seen` may ask later. One timer serves all
+    presses, and is left alone unless it would be late or no switch is down.
+    """
 
     def __init__(self, loop: Loop, long_us: int, emit: Emit) -> None:
-        self._loop = loop
+        self._clock = loop.clock
         self._long_us = long_us
         self._emit = emit
-        self._timers: dict[str, Timer] = {}
+        self._due_us: dict[str, int] = {}  # when each press that is still short becomes long
+        self._timer = loop.timer(self._report_long_press)
 
-    def on_event(self, event: Event) -> None:
-        part = event.part
-        if isinstance(event, Press):
-            if part not in self._timers:
-                self._timers[part] = self._loop.timer(partial(self._still_down, part))
-            self._timers[part].at(event.t_us + self._long_us)
-        elif isinstance(event, Release):
-            timer = self._timers.get(part)
-            if timer and timer.due_us is not None:
-                timer.at(None)
-                self._emit(ShortPress(part, event.t_us))
+    def on_press(self, event: Event) -> None:
+        due_us = self._due_us[event.part] = event.t_us + self._long_us
+        if self._timer.due_us is None or due_us < self._timer.due_us:
+            self._timer.at(due_us)
 
-    def _still_down(self, part: str) -> None:
-        self._emit(LongPress(part, self._loop.clock.now_us()))
+    def on_release(self, event: Event) -> None:
+        if self._due_us.pop(event.part, None) is not None:
+            if not self._due_us:
+                self._timer.at(None)
+            self._emit(ShortPress(event.part, event.t_us))
+
+    def _report_long_press(self) -> None:
+        part, now_us = min(self._due_us, key=self._due_us.__getitem__), self._clock.now_us()
+        if self._due_us[part] <= now_us:
+            del self._due_us[part]
+            self._emit(LongPress(part, now_us))
+        self._timer.at(min(self._due_us.values(), default=None))

@@ -10,7 +10,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from tablewire.drivers.core.events import ActiveFaults, Event, Gap, PartFault
+from tablewire.drivers.core.events import (
+    FAULT_EVENTS,
+    ActiveFaults,
+    Event,
+    Gap,
+    PartFault,
+    Subscribers,
+)
 from tablewire.firmware_bridge.util.queues import BoundedQueue, Dropped
 
 if TYPE_CHECKING:
@@ -44,8 +51,8 @@ class Backlog(Generic[E]):
         return bool(self._events)
 
     def offer(self, event: Event) -> None:
-        """For the hub, which holds the lock."""
-        if self.wanted.fits(event):
+        """For the hub, which holds the lock and has checked the event's kind."""
+        if self.wanted.part is None or self.wanted.part == event.part:
             self._events.put(event)
             if len(self._events) == 1:
                 self.wake()
@@ -67,7 +74,7 @@ class EventHub:
     def __init__(self, max_history: int | None) -> None:
         self._kept: deque[Event] = deque(maxlen=max_history)
         self._faults = ActiveFaults()  # under the lock, so a new backlog gets each just once
-        self._backlogs: list[weakref.ref[Backlog[Event]]] = []
+        self._backlogs: Subscribers[weakref.ref[Backlog[Event]]] = Subscribers()
         self._held: list[Backlog[Event]] = []
         self._lock = threading.Lock()
 
@@ -78,19 +85,25 @@ class EventHub:
         """
         backlog = Backlog[Event](wanted, self._lock)
         with self._lock:
-            for fault in self._faults.values():
+            for fault in filter(wanted.fits, self._faults.values()):
                 backlog.offer(fault)
-            self._backlogs = [*(each for each in self._backlogs if each() is not None)]
-            self._backlogs.append(weakref.ref(backlog))
+            self._route(backlog)
             if hold:
                 self._held.append(backlog)
         return backlog
 
+    def widen(self, backlog: Backlog[Event], kinds: tuple[type[Event], ...]) -> None:
+        """From now on, give a backlog these kinds too."""
+        with self._lock:
+            backlog.wanted = EventFilter((*backlog.wanted.kinds, *kinds), backlog.wanted.part)
+            self._route()
+
     def publish(self, event: Event) -> None:
         with self._lock:
             self._kept.append(event)
-            self._faults.apply(event)
-            for each in self._backlogs:
+            if isinstance(event, FAULT_EVENTS):
+                self._faults.apply(event)
+            for each in self._backlogs[type(event)]:
                 if (backlog := each()) is not None:
                     backlog.offer(event)
 
@@ -101,6 +114,12 @@ class EventHub:
     def active_faults(self) -> list[PartFault]:
         with self._lock:
             return list(self._faults.values())
+
+    def _route(self, *added: Backlog[Event]) -> None:
+        backlogs = *(reference() for _, reference in self._backlogs.entries), *added
+        self._backlogs = Subscribers(
+            *((each.wanted.kinds, weakref.ref(each)) for each in backlogs if each is not None)
+        )
 
 
 class Events(Generic[E]):

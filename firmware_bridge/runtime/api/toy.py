@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast, overload
 
 from tablewire.drivers.core.commands import run_unattended
 from tablewire.drivers.core.driver import OutputDriver, ScreenDriver
-from tablewire.drivers.core.events import Event
+from tablewire.drivers.core.events import Event, Press, Release
 from tablewire.errors import InputError, TablewireError
 from tablewire.firmware_bridge.runtime.api.arguments import (
     Warnings,
@@ -68,7 +68,9 @@ class OpenToy:
         self._hub = EventHub(MAX_SEEN if running.real_time else None)
         self._callbacks = Callbacks(self._hub, running)
         toy.listen(self._hub.publish)
-        toy.listen(PressLengths(toy.loop, long_press_us, self._hub.publish).on_event)
+        lengths = PressLengths(toy.loop, long_press_us, self._hub.publish)
+        toy.listen(lengths.on_press, Press)
+        toy.listen(lengths.on_release, Release)
         toy.want_all()
         if table:
             self._follow(table)

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from tablewire.drivers.core.events import ActiveFaults, Event
+from tablewire.drivers.core.events import FAULT_EVENTS, ActiveFaults, Event
 from tablewire.errors import InputError
 from tablewire.firmware_bridge.runtime.ipc import messages
 from tablewire.firmware_bridge.runtime.ipc.lock import this_user
@@ -49,6 +49,7 @@ else:
 MAX_CLIENTS = 16
 GROUP_MAY_ATTACH = "TABLEWIRE_GROUP_MAY_ATTACH"  # set for the services, which nobody logs in as
 _SHUTDOWN_TIMEOUT_S = 1.0  # for all clients together, to take their last messages
+_KEPT = dict, *FAULT_EVENTS  # a scene or a fault, which a later client gets too
 
 Answer = Callable[[str], None]  # takes the reason for a refusal, or "" for done
 Command = Callable[[Message, Answer], None]
@@ -81,6 +82,8 @@ class Channel:
 
     def publish(self, item: Event | Message) -> None:
         """Send an event or a scene. It only queues, so the sensing loop may call it."""
+        if not self._peers and not isinstance(item, _KEPT):
+            return
         with self._lock:
             self._faults.apply(item)
             if isinstance(item, dict):

@@ -1,4 +1,4 @@
-from tablewire.drivers.core.loop import MAX_QUEUED, Loop
+from tablewire.drivers.core.loop import MAX_QUEUED, MAX_STREAK, Loop
 from tablewire.drivers.sim.twin import Twin
 
 
@@ -27,6 +27,21 @@ def test_a_queue_that_overflows_says_so_once():
         loop.offer(ran.append, index)
     loop.run(until_us=1)
     assert ran == [*range(MAX_QUEUED), "overflow"]
+
+
+def test_a_batch_keeps_its_place_and_is_not_unpacked_ahead_of_a_cut_off():
+    loop, ran, unpacked = Loop(Twin().clock), [], []
+
+    def batch():
+        for index in range(10 * MAX_STREAK):
+            unpacked.append(index)
+            yield ran.append, (index,)
+
+    loop.extend(batch())
+    loop.post(ran.append, "later")
+    loop.outputs.cut_off(lambda: ran.append(("cut off", len(unpacked)))).at(0)
+    loop.run(until_us=1)
+    assert ran == [("cut off", MAX_STREAK), *range(10 * MAX_STREAK), "later"]
 
 
 def test_spawned_generators_take_turns_with_timers_in_the_order_of_their_deadlines():

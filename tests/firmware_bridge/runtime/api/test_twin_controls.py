@@ -148,3 +148,19 @@ def test_a_slip_is_refused_with_its_fix_and_the_toy_goes_on(open_twin, slip, wor
 
     toy.twin.tap("select")
     assert toy.seen(Press)
+
+
+def test_overlapping_presses_each_get_their_own_length_for_a_late_subscriber():
+    with tablewire.open_toy("console", sim=True, long_press_s=1) as toy:
+        heard = []
+        for part in "select", "menu", "look":
+            toy.twin.press(part)
+            toy.wait(0.1)
+        toy.twin.release("select")
+        toy.on(LongPress, heard.append)
+        toy.wait(2)
+        assert heard == [
+            LongPress(press.part, pytest.approx(press.t_us + 1_000_000, abs=30_000))
+            for press in toy.seen(Press)[1:]
+        ]
+        assert [event.part for event in toy.seen(ShortPress)] == ["select"]
