@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import errno
+import gc
 import importlib.util
 import os
 import sys
@@ -142,6 +143,9 @@ def tablewire() -> None:
     Example:
       tablewire play watch-your-step --sim
     """
+    if not gc.isenabled():  # `main` paused it, and the command has now been imported
+        gc.freeze()
+        gc.enable()
 
 
 def main() -> None:
@@ -150,4 +154,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a Windows code page lacks some characters
     threading.excepthook = _report_thread_error
-    tablewire(prog_name="tablewire")
+    gc.disable()  # what imports make lasts as long as the process, so searching it is wasted time
+    try:
+        tablewire(prog_name="tablewire")
+    finally:
+        gc.enable()

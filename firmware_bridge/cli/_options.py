@@ -16,9 +16,10 @@ def _data_dir(ctx: click.Context, param: click.Parameter, given: Path | None) ->
     if sys.platform == "linux" and os.geteuid() == 0:
         # Only root needs these, so other users start faster.
         from tablewire.firmware_bridge.config import settings  # noqa: PLC0415
-        from tablewire.firmware_bridge.tools.install.files import restore_owner  # noqa: PLC0415
 
         if settings.SETTINGS_FILE.exists() and given in (None, settings.DATA_DIR):
+            from tablewire.firmware_bridge.tools.install.files import restore_owner  # noqa: PLC0415
+
             ctx.call_on_close(partial(restore_owner, settings.DATA_DIR, "*"))
             return settings.DATA_DIR
     if given:

@@ -33,11 +33,11 @@ PIPS = {
 @cache
 def pictures() -> dict[str, Picture]:
     """Each cue's picture."""
-    return {path.stem: _read(path) for path in sorted((_ART / "cues").glob("*.txt"))}
+    return {cue: _read(path) for cue, path in _files("cues").items()}
 
 
 def sign_names() -> list[str]:
-    return [*_sign_files(), *PIPS]
+    return [*_files("signs"), *PIPS]
 
 
 @cache
@@ -45,12 +45,13 @@ def picture_of(sign: str) -> Picture | None:
     """A cue's name will do as a sign too."""
     if sign in PIPS:
         return _die_face(PIPS[sign].split())
-    return _read(_sign_files()[sign]) if sign in _sign_files() else pictures().get(sign)
+    path = _files("signs").get(sign) or _files("cues").get(sign)
+    return _read(path) if path else None
 
 
 @cache
-def _sign_files() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((_ART / "signs").glob("*.txt"))}
+def _files(folder: str) -> dict[str, Path]:
+    return {path.stem: path for path in sorted((_ART / folder).glob("*.txt"))}
 
 
 def _read(path: Path) -> Picture:

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +54,7 @@ class Database:
         self._version = version
         self._schema = schema
         self._writer: sqlite3.Connection | None = None
+        self._reader: sqlite3.Connection | None = None  # only within `_sharing_a_reader`
 
     def close(self) -> None:
         if self._writer:
@@ -98,15 +99,28 @@ class Database:
         """Called whenever the file is opened for writing, in the transaction that makes tables."""
 
     def _rows(self, query: str, *values: object) -> Iterator[tuple[Any, ...]]:
-        try:
-            if not self.path.exists():
-                return
-            db = self._open_reader()
+        with self._reading() as db:
+            if db and self._has_tables(db):
+                yield from db.execute(query, values)
+
+    @contextmanager
+    def _sharing_a_reader(self) -> Iterator[None]:
+        """For many queries in a row. Each new connection would read the schema and the log anew."""
+        with self._reading() as self._reader:
             try:
-                if self._has_tables(db):
-                    yield from db.execute(query, values)
+                yield
             finally:
-                db.close()
+                self._reader = None
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection | None]:
+        """Gives None if there is no file."""
+        try:
+            if self._reader or not self.path.exists():
+                yield self._reader
+            else:
+                with closing(self._open_reader()) as db:
+                    yield db
         except _FAILURES as error:
             raise self._explain(error) from error
 

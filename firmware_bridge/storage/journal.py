@@ -270,6 +270,11 @@ class Journal(Database):
         self._inspected = True
 
     def _check(self) -> None:
+        self._inspect()
+        with self._sharing_a_reader():
+            self._read_recent_matches()
+
+    def _read_recent_matches(self) -> None:
         if sum(used for (used,) in self._rows(_USED_BYTES)) <= _MAX_FULL_CHECK_BYTES:
             if any(found != "ok" for (found,) in self._rows("PRAGMA quick_check(1)")):
                 raise self._damaged()

@@ -4,7 +4,6 @@ import importlib
 import importlib.util
 import pkgutil
 import sys
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -39,7 +38,11 @@ class PluginRegistry(NamedTuple):
         return sorted({*self._built_in(), *self._entry_points()})
 
     def is_built_in(self, name: str) -> bool:
-        return name in self._built_in()
+        module = module_name(name)
+        if not module.isidentifier() or module.startswith("_") or _plugin_name(module) != name:
+            return False
+        spec = importlib.util.find_spec(f"{self.package}.{module}")
+        return bool(spec and spec.origin and (self.folders or not spec.submodule_search_locations))
 
     def find(self, name: str) -> ModuleType | None:
         if name.endswith(".py"):
@@ -67,11 +70,8 @@ class PluginRegistry(NamedTuple):
         return getattr(module, attribute)
 
     def _built_in(self) -> list[str]:
-        return [
-            each.name.removeprefix(_DIGIT_PREFIX).replace("_", "-")
-            for each in _modules_in(*importlib.import_module(self.package).__path__)
-            if (self.folders or not each.ispkg) and not each.name.startswith("_")
-        ]
+        modules = pkgutil.iter_modules(importlib.import_module(self.package).__path__)
+        return list(filter(self.is_built_in, (_plugin_name(each.name) for each in modules)))
 
     def _import_built_in(self, name: str) -> ModuleType:
         try:
@@ -119,11 +119,6 @@ class PluginRegistry(NamedTuple):
         return sys.modules[name]
 
 
-@cache
-def _modules_in(*folders: str) -> list[pkgutil.ModuleInfo]:
-    return list(pkgutil.iter_modules(folders))
-
-
 def _imported(path: Path) -> ModuleType | None:
     """A kind's file that a program has imported, whose events must be the program's classes."""
     module = sys.modules.get(path.stem)
@@ -147,6 +142,10 @@ def _is_file(name: str | None, path: Path) -> bool:
 def module_name(name: str) -> str:
     """The module or folder of a built-in plug-in, as `ic_74hc595` for `74hc595`."""
     return _DIGIT_PREFIX * name[:1].isdigit() + name.replace("-", "_")
+
+
+def _plugin_name(module: str) -> str:
+    return module.removeprefix(_DIGIT_PREFIX).replace("_", "-")
 
 
 def file_of(thing: type) -> str | None:

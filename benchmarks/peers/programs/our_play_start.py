@@ -12,18 +12,17 @@ import time
 import proc
 import stand_in_pi
 
-from tablewire.firmware_bridge.cli import tablewire
-from tablewire.firmware_bridge.play.controller import MatchController
+from tablewire.firmware_bridge.cli import main
+from tablewire.firmware_bridge.util import systemd
 
 STILL_S = 0.3
-run = MatchController.run
+feed_watchdog = systemd.feed_watchdog
 
 
-def step_and_run(table):
+def step_once_open(sensing, table):
     """The step comes once the table has asked for it, and the chips have been served."""
-    sensing = table.toy.loop
-    table.loop.post(sensing.post, sensing.timer(stand_in_pi.near.press_gpa0).after, 0)
-    run(table)
+    feed_watchdog(sensing, table)
+    table.post(sensing.post, sensing.timer(stand_in_pi.near.press_gpa0).after, 0)
 
 
 def await_the_step():
@@ -41,7 +40,8 @@ printed, sys.stdout = map(os.fdopen, os.pipe(), "rw")
 if "picture" in sys.argv:
     threading.Thread(target=await_the_picture).start()
 else:
-    MatchController.run = step_and_run
+    systemd.feed_watchdog = step_once_open
     threading.Thread(target=await_the_step).start()
 threading.Timer(30, os._exit, [1]).start()
-tablewire(["play", "watch-your-step", "--seed", "1", "--json", "--data-dir", sys.argv[2]])
+sys.argv[1:] = "play", "watch-your-step", "--seed", "1", "--json", "--data-dir", sys.argv[2]
+main()

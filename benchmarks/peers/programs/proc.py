@@ -6,10 +6,12 @@ import sys
 import time
 from pathlib import Path
 
+ARGUMENTS = sys.argv[1:]  # a program may put a command's in their place
+
 
 def ms_since_launch(now_s):
     """The program's first argument is its launch on the monotonic clock, which processes share."""
-    return (now_s - float(sys.argv[1])) * 1000
+    return (now_s - float(ARGUMENTS[0])) * 1000
 
 
 def end_at_first_input(*event):
