@@ -62,6 +62,7 @@ def grow(case: Case) -> bool:
         f"`{case.words}`",
         f"{case.size:,} {case.of}",
         *compared(usual.cpu_s, tenfold.cpu_s, NOISE_S, ".2f"),
+        case.max_growth or "",
         *compared(usual.peak_mb, tenfold.peak_mb, NOISE_MB, ".1f"),
     )
     return all(cost.right for cost in costs)
@@ -80,5 +81,5 @@ def run(quick: bool) -> bool:
     refusals = [(case, case.size) for case in REFUSALS]
     if quick:
         return once_each([(case, 1) for case in CASES] + refusals)
-    print_head("Command", "Usual input", "CPU seconds", "Growth", "Memory, MB", "Growth")
+    print_head("Command", "Usual input", "CPU seconds", "Growth", "Target", "Memory, MB", "Growth")
     return all([*map(grow, CASES), once_each(refusals)])

@@ -11,6 +11,7 @@ class Case(NamedTuple):
     size: int
     of: str
     refusal: str = ""  # a word of the error that is due
+    max_growth: int | None = None  # the target for CPU time, where the job outgrows its input
 
 
 _UNIT = inputs.unit, 10, "switches"
@@ -28,10 +29,10 @@ CASES = (
     Case("faults toy.toml", *_UNIT),
     Case("doctor toy.toml --sim", *_UNIT),
     # These three jobs grow with the square of the unit. Each press is looked for on every pin or
-    # chip, and each fault needs a whole test.
+    # chip, and each fault's test has every automatic step.
     Case("unit learn toy.toml --sim --wired toy.toml", inputs.unit, 5, "switches"),
     Case("qa run --unit toy.toml --serial 1 --sim", *_UNIT),
-    Case("qa coverage --unit toy.toml --jobs 1", inputs.unit, 1, "switch"),
+    Case("qa coverage --unit toy.toml --jobs 1", inputs.unit, 1, "switch", max_growth=12),
     Case("decode switch logic.csv", inputs.logic, 3000, "presses"),
     Case("decode strokes ask.jsonl --teach teach.jsonl", inputs.to_guess, 100, "to guess"),
     Case("decode strokes ask.jsonl --teach teach.jsonl", inputs.to_learn, 100, "to learn"),
