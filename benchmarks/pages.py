@@ -232,4 +232,9 @@ def measure_contacts(quick: bool) -> bool:
 
 
 def run(quick: bool) -> bool:
-    return all([measure_clicks(4 if quick else 200), measure_contacts(quick)])
+    try:
+        clicks = measure_clicks(4 if quick else 200)
+    except support("pages").NoChromium as reason:
+        print(f"Clicks are not measured. {reason}")
+        clicks = True
+    return measure_contacts(quick) and clicks

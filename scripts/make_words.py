@@ -30,7 +30,9 @@ def left_out() -> set[str]:
 
 
 def main(root: Path) -> None:
-    words = sorted(scowl_words(root / "usr/share/dict/scowl") - left_out())
+    if not (lists := root / "usr/share/dict/scowl").is_dir():
+        sys.exit(f"There is no folder {lists}. Run `sudo apt-get install scowl` first.")
+    words = sorted(scowl_words(lists) - left_out())
     (DATA / "words.txt").write_text("\n".join(words) + "\n", "utf-8", newline="\n")
     (DATA / "words-LICENCE.txt").write_bytes((root / "usr/share/doc/scowl/copyright").read_bytes())
     print(f"{len(words)} words")

@@ -63,4 +63,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 2 or Path(sys.argv[1], "installed").exists():
+        sys.exit(__doc__)
     main(Path(sys.argv[1]))

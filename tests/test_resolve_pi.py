@@ -3,12 +3,16 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
-pytestmark = pytest.mark.slow  # it needs uv, from the lint extra
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not find_spec("uv"), reason="needs uv, from the lint extra"),
+]
 SCRIPT = Path(__file__).parents[1] / ".ci" / "resolve-pi"
 WHEELS = (
     "lgpio-0.0.0.2-py3-none-any",

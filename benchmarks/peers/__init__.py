@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import sys
 
 from benchmarks._report import print_head, print_row
 
@@ -12,6 +13,9 @@ def run(quick: bool, works: list[str] = WORKS) -> bool:
     """Each work is a module here with `compare(quick)`, which raises `Wrong` on a wrong count."""
     from benchmarks.peers._race import Wrong
 
+    if sys.platform != "linux":
+        print("Not measured: these comparisons need Linux.")
+        return True
     print_head("Work", "tablewire", "Peer", "Its figure", "Ours / its", "Target", "")
     right = True
     for name in works:

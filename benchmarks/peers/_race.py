@@ -87,7 +87,10 @@ def peers_python() -> Path:
     if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
         subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
         pip = [python, "-m", "pip", "install", "--quiet", "--requirement", REQUIREMENTS]
-        subprocess.run(pip, check=True, stdout=sys.stderr)
+        if subprocess.call(pip, stdout=sys.stderr):
+            sys.exit(
+                f"pip could not install {REQUIREMENTS}. Fix what it says above, and try again."
+            )
         installed.write_text(REQUIREMENTS.read_text())
     return python
 

@@ -57,14 +57,14 @@ def services_exist(line):
 ELSEWHERE = (
     (r"python3 run\.py ", "tests/test_package.py and .ci/run start it in a clone", run_py_knows),
     (r"\.ci/arm/slow", "it emulates for longer than CI may take", None),
-    (r"(\S+=\S+ )?pytest .*tests/|(export \w+=\$\()?\.ci/", "a step of .ci/run", None),
+    (r"(\S+=\S+ )?\.venv/bin/pytest .*tests/|(export \w+=\$\()?\.ci/", "a step of .ci/run", None),
     (r"(\S+=\S+ )?\S*python -m benchmarks", ".ci/run runs each with --quick", benchmarks_exist),
     (r"sudo systemd/install", "it changes the machine, so the guest does", installer_knows),
     (r"sudo systemctl |journalctl ", "only the guest has a running systemd", services_exist),
     (r"sudo reboot", "it would end the tests", None),
     (r"sudo apt(-get)? install ", "it changes the machine", debian_has),
     (r"python3 -m venv |(\S+=\S+ )?\S*pip install ", "it fetches for minutes", extras_exist),
-    (r"python scripts/make_words\.py", "it needs scowl, and rewrites the source", None),
+    (r"\.venv/bin/python scripts/make_words\.py", "it needs scowl, and rewrites the source", None),
     (r"mpremote |python -c .*/dev/ttyACM0", "it needs a Pico", None),
     (r"tablewire teach \S+ colours ", "the simulated person has only a die with pips", None),
 )

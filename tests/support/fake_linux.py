@@ -6,7 +6,12 @@ import struct
 import sys
 import time
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
+
+import pytest
+
+needs_lgpio = pytest.mark.skipif(not find_spec("_lgpio"), reason="needs lgpio, from the pi extra")
 
 PI_3B = 0xA02082
 PI_5 = 0xC04170

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from support import rigs
+from support.fake_linux import needs_lgpio
 
 
 def on_linux(rig, *marks):
@@ -13,7 +14,9 @@ def on_linux(rig, *marks):
     return pytest.param(rig, marks=[elsewhere, *marks])
 
 
-LIBRARY_RIGS = [on_linux(rig, pytest.mark.slow) for rig in (rigs.LgpioRig, rigs.RpiGpioRig)]
+LIBRARY_RIGS = [
+    on_linux(rig, pytest.mark.slow, needs_lgpio) for rig in (rigs.LgpioRig, rigs.RpiGpioRig)
+]
 PIN_RIGS = [rigs.TwinRig, rigs.MockFactoryRig, on_linux(rigs.GpiodRig), *LIBRARY_RIGS]
 I2C_RIGS = [rigs.TwinRig, on_linux(rigs.Smbus2Rig)]
 SERIAL_RIGS = [rigs.TwinRig, on_linux(rigs.PtyRig)]

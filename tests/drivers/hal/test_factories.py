@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from support import fake_linux
-from support.fake_linux import PI_5, fake_gpio_chips, fake_pi
+from support.fake_linux import PI_5, fake_gpio_chips, fake_pi, needs_lgpio
 from support.rigs import LgpioRig
 from tablewire.drivers.hal.real import RealBackend
 from tablewire.errors import HardwareError
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, needs_lgpio]
 both_libraries = pytest.mark.parametrize("library", ["lgpio", "rpigpio"])
 
 FIRST_START = """
