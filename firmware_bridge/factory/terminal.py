@@ -14,7 +14,7 @@ from tablewire.firmware_bridge.factory.translation import Translator
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunner
 from tablewire.firmware_bridge.util.output import print_json
 from tablewire.firmware_bridge.util.stdin import read_in_background
-from tablewire.firmware_bridge.util.text import plain
+from tablewire.firmware_bridge.util.text import half_width, plain
 
 _MAX_CHARS = 200
 _ENDED = tr("The operator's input ended.")
@@ -101,9 +101,10 @@ class TerminalOperator(ConsoleReporter):
 
 def _parse_answer(question: Question, line: str) -> str | None:
     """A choice may be typed in any case, and cut short."""
-    typed = plain(line.strip()[:_MAX_CHARS])
+    typed = plain(half_width(line).strip()[:_MAX_CHARS])
     if not typed or not question.choices:
         return typed or None
-    begun = [each for each in question.choices if each.lower().startswith(typed.lower())]
+    typed = typed.lower()
+    begun = [each for each in question.choices if half_width(each).lower().startswith(typed)]
     meant = [each for each in begun if len(each) == len(typed)] or begun
     return meant[0] if len(meant) == 1 else None

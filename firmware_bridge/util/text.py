@@ -3,6 +3,8 @@
 from collections.abc import Container, Sequence
 from functools import partial
 
+_HALF_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20, 0x3002: 0x2E}
+
 
 def printable(text: str, replacement: str | None = "?", keep: str = "") -> str:
     """Replace control characters, which terminals obey and XML forbids, except those in `keep`.
@@ -20,6 +22,14 @@ def printable(text: str, replacement: str | None = "?", keep: str = "") -> str:
 
 plain = partial(printable, keep="\n")  # for a terminal
 visible = partial(printable, replacement=None)  # for a report, which must lose nothing
+
+
+def half_width(text: str) -> str:
+    """The keys that were pressed, where a Chinese or Japanese input method gave full-width forms.
+
+    Such a method also turns a point into an ideographic full stop. Each character stays one.
+    """
+    return text.translate(_HALF_WIDTH)
 
 
 def counted(number: int, noun: str) -> str:

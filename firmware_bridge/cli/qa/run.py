@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 
+from tablewire.drivers.core.qa.messages import tr
 from tablewire.drivers.core.qa.results import QaRecord
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.cli._factory_options import (
@@ -98,7 +99,7 @@ def command(
                 _warn(f"The interrupted test of {killed.serial} has now been recorded.")
         history = records.history(serial, simulated=sim)
         for warning in _warnings(history):
-            _warn(translate(warning))
+            _warn(warning, translate)
         with closing(Journal(data_dir)) as journal:
             record = test_unit(
                 described,
@@ -134,8 +135,9 @@ def _warnings(history: UnitHistory) -> Iterator[str]:
         yield duplicates_unchecked(history.error)
 
 
-def _warn(text: str) -> None:
-    say(f"Warning: {text}", err=True)
+def _warn(text: str, translate: Translator | None = None) -> None:
+    warning = tr("Warning: {warning_text}", warning_text=text)
+    say(translate(warning) if translate else warning, err=True)
 
 
 def _print(record: QaRecord, translate: Translator, as_json: bool) -> None:

@@ -146,7 +146,7 @@ def command(
         calibrations.install(calibrations.export_of(record), record.serial, described, store)
 
     options = StationOptions(station, operator, lot, sim, max_attempts)
-    summary, refused = RunSummary(), 0
+    summary, refused = RunSummary(translate), 0
     with (
         until_interrupted(),
         closing(Records(data_dir, database, WarningPrinter())) as records,

@@ -12,6 +12,7 @@ from tablewire.firmware_bridge.factory.records.history import UnitHistory
 from tablewire.firmware_bridge.factory.records.repairs import Repair, repair_of, withdrawal_of
 from tablewire.firmware_bridge.factory.records.serials import trimmed
 from tablewire.firmware_bridge.factory.testing import MAX_CHARS, clean_label
+from tablewire.firmware_bridge.util.text import half_width
 
 NO_FAULT = ""  # in place of a part's name
 MAX_NOTE_CHARS = 500
@@ -63,11 +64,16 @@ class RepairBench:
     def enter(self, line: str, shown: str, note: str = "") -> list[Repair]:
         """Take a whole line, which is a serial or an answer about the test with the ID `shown`."""
         line = trimmed(line)
-        if not line.startswith(MARK) or self.is_serial(line):
+        if self.is_serial(line):
             self.scan(line)
             return []
+        keys = half_width(line)
+        if not keys.startswith(MARK) or (keys != line and self.is_serial(keys)):
+            self.scan(keys)
+            return []
         unit = self._unit(shown)
-        key, _, typed_note = line.removeprefix(MARK).partition(" ")
+        key = keys.removeprefix(MARK).partition(" ")[0]
+        typed_note = line[len(MARK + key) + 1 :]  # with its own punctuation
         note = " ".join(filter(None, (note, typed_note)))
         if key == UNDO_KEY:
             return self.undo(shown, note=note)

@@ -39,6 +39,7 @@ from tablewire.firmware_bridge.factory.testing import (
     save_record,
 )
 from tablewire.firmware_bridge.runtime.selftest.runner import GO_ON, Operator, PlanRunner, describe
+from tablewire.firmware_bridge.util.text import half_width
 
 RETEST, SKIP = tr("Retest"), tr("Skip")
 CHECKING = tr("Checking...")
@@ -97,7 +98,7 @@ class Station(Operator):
         One that was begun in a test and ended after it may be a stray answer followed by a serial.
         """
         with self._changed:
-            view, text = self.view, line.strip()
+            view, text = self.view, half_width(line).strip()
             if text:
                 self._scanned_s = time.monotonic()
             elif time.monotonic() - self._scanned_s < _SAME_SCAN_S:
@@ -108,7 +109,7 @@ class Station(Operator):
             elif text and (view.phase == "testing" or (begun_in_test and view.phase == "done")):
                 self._ignore(text)
             elif text and not self._closed:
-                self._scan(line)
+                self._scan(text)
 
     def refuse_mixed_line(self, line: str) -> None:
         """A line in which a scan followed keys that a person had typed."""
@@ -232,15 +233,16 @@ class Station(Operator):
     def _answer_in(self, text: str) -> str | None:
         ask = self.view.ask
         assert ask
-        if ask.how == "choose" and text.lower() in ask.choices:
-            return ask.choices[text.lower()]
+        keys = {half_width(key): choice for key, choice in ask.choices.items()}
+        if ask.how == "choose" and text.lower() in keys:
+            return keys[text.lower()]
         if text == self.view.serial:
             return None
         if ask.how == "confirm":
             return None if text else ""
         if ask.how == "type":
             return text if text and re.fullmatch(ask.pattern or ".*", text) else None
-        return {choice.lower(): choice for choice in ask.choices.values()}.get(text.lower())
+        return {half_width(each).lower(): each for each in keys.values()}.get(text.lower())
 
     def _accept_answer(self, answer: str) -> None:
         view = self.view

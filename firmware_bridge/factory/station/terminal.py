@@ -17,6 +17,7 @@ from tablewire.firmware_bridge.factory.station.picture import Picture, picture_l
 from tablewire.firmware_bridge.factory.station.station import CHECKING, Station
 from tablewire.firmware_bridge.factory.station.view import StationPrompt, StationView
 from tablewire.firmware_bridge.factory.translation import Translator
+from tablewire.firmware_bridge.util.text import half_width
 
 ABORT = "abort"
 _BANNERS = {
@@ -129,7 +130,8 @@ class Printer:
 class RunSummary:
     """What one run of the command did, for whoever started it."""
 
-    def __init__(self) -> None:
+    def __init__(self, translate: Translator) -> None:
+        self._translate = translate
         self.outcomes = Counter[str]()
         self._not_passed: dict[str, str] = {}  # by serial, why its latest test was no pass
 
@@ -137,17 +139,22 @@ class RunSummary:
         self.outcomes[str(done.outcome)] += 1
         self._not_passed.pop(done.serial, None)
         if done.outcome != "pass":
-            likeliest = (finding.suspects[0] for finding in done.findings)
+            likeliest = (self._translate.suspect(each.suspects[0]) for each in done.findings)
             repairs = " ".join(f"{each.part}: {each.cause}" for each in likeliest)
-            why = f"{str(done.outcome).upper()}  {repairs or done.text}"
+            why = f"{self._word(str(done.outcome))}  {repairs or self._translate(done.text)}"
             self._not_passed[done.serial] = why.rstrip()
 
     def lines(self) -> Iterator[str]:
-        counts = ", ".join(f"{count} {outcome}" for outcome, count in self.outcomes.most_common())
-        yield f"Tests: {self.outcomes.total()} ({counts})."
+        tally = self.outcomes.most_common()
+        counts = ", ".join(f"{count} {self._word(outcome).lower()}" for outcome, count in tally)
+        total = self.outcomes.total()
+        yield self._translate(tr("Tests: {total} ({counts}).", total=total, counts=counts))
         if self._not_passed:
-            yield "To repair, or to test again:"
+            yield self._translate(tr("To repair, or to test again:"))
             yield from (f"  {serial}  {why}" for serial, why in self._not_passed.items())
+
+    def _word(self, outcome: str) -> str:
+        return self._translate(verdict_word(outcome, ""))
 
 
 def read_input(station: Station, lines: Iterable[str], card: BarcodeCard | None = None) -> None:
@@ -157,7 +164,7 @@ def read_input(station: Station, lines: Iterable[str], card: BarcodeCard | None 
     def wants_a_line(view: StationView) -> bool:
         return view.phase != "testing" or (view.ask is not None and not station.options.simulated)
 
-    for line in lines:
+    for line in map(half_width, lines):
         if not live:
             station.wait_for(wants_a_line)
         ask = station.view.ask

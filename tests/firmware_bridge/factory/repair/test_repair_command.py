@@ -112,3 +112,9 @@ def test_files_that_a_copy_has_renamed_are_taken_in(cli, tmp_path):
     for file in list(stick.iterdir()):
         file.rename(stick / file.name.upper().replace(".JSON", " (1).JSON"))
     assert cli.json("qa", "take", stick) == [{"taken": 0, "known": 2}]
+
+
+def test_full_width_keys_are_understood_and_a_note_keeps_its_punctuation(cli):
+    store(cli.data_dir, a_failure())
+    cli.json(*REPAIR, typed="００４２\n＋１\u3000虚焊，已补焊。\n")  # noqa: RUF001
+    assert repaired(cli.data_dir) == [("0042", "button", "虚焊，已补焊。")]  # noqa: RUF001

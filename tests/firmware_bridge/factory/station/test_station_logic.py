@@ -268,3 +268,11 @@ def test_the_count_of_unsent_records_follows_the_outbox(line, mocker):
 def test_a_count_is_its_own_key_and_like_words_are_numbered():
     assert keyed(("0", "2", "Never")) == {"0": "0", "2": "2", "n": "Never"}
     assert keyed(("Red", "Rose")) == {"1": "Red", "2": "Rose"}
+
+
+def test_full_width_keys_give_the_same_serial_and_answers(line):
+    assert line.enter("Ａ１", "ｙ").outcome == "pass"  # noqa: RUF001
+    line.step = shows_its_code
+    assert "already passed" in line.enter("A1").text
+    assert line.enter("ｒ", "Ｋ７").outcome == "pass"  # noqa: RUF001
+    assert [each.serial for each in line.records.find(simulated=True)] == ["A1", "A1"]

@@ -121,3 +121,15 @@ def test_with_install_a_passed_unit_keeps_its_calibration(cli):
     twin = "--sim", "--seed", twin_seed(0, "A1")
     verify = "qa", "calibration", "verify", "--unit", "woodpecker", "--serial", "A1"
     assert cli(*verify, *twin).exit_code == 0
+
+
+@pytest.mark.slow
+def test_the_summary_and_a_retests_warning_are_in_the_operators_language(cli, station):
+    failing = "--fault", "left:open", "--language", "es"
+    summary = cli(*station, *failing, typed="A1\nA2\n").stderr
+    assert "Pruebas: 2 (" in summary
+    assert "Para reparar o volver a probar:\n  A1  " in summary
+    assert not {"FAIL", "fail).", "wire", "is"} & set(summary.split())
+    retest = cli("qa", "run", *station[2:], "--serial", "A1", "--language", "es").stderr
+    assert retest.startswith("Aviso: ")
+    assert "Failed before" not in retest
