@@ -7,6 +7,7 @@ finding the template that it was made from, which also works for the records of 
 import gettext
 import io
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -18,9 +19,13 @@ from tablewire.drivers.core.qa.messages import Message, tr
 from tablewire.drivers.core.qa.results import Finding, Measurement, Suspect, Verdict
 from tablewire.drivers.core.qa.step_values import number_text
 from tablewire.errors import InputError
+from tablewire.firmware_bridge.util.text_files import read_text
 
 LANGUAGES = {"en": "English", "es": "Español", "zh_CN": "简体中文"}  # each in its own words
 CATALOGUES = Path(__file__).with_name("catalogues")
+MAX_CATALOGUE_BYTES = 4 << 20
+_PO_TEXT = re.compile(r'(?:msg\S+\s+|(?="))(.*)')
+_QUOTED = re.compile(r'["“].*["”]')
 _TRADITIONAL_CHINESE = {"hant", "tw", "hk", "mo"}
 _NESTED = "_text"  # ends the name of a value that is translated too
 # Any other value: a number, a name such as tile9b or Loves Me, or a list of them.
@@ -49,6 +54,34 @@ def placeholders(template: str) -> set[str]:
     return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
 
 
+def _comparable(template: str) -> str:
+    """An editor may split an accent from its letter, or type a no-break space."""
+    return unicodedata.normalize("NFC", template).replace("\xa0", " ")
+
+
+def _read_po(path: Path) -> str:
+    """The file's text. polib would cut the ends off a text that lacks its quotes."""
+    guessed: list[str] = []
+    text = read_text(path, MAX_CATALOGUE_BYTES, guessed)
+    if guessed:  # it may be in any code page, such as GBK
+        raise ValueError("it is not in UTF-8. Save it as UTF-8")
+    for number, line in enumerate(text.split("\n"), 1):
+        if (found := _PO_TEXT.fullmatch(line.strip())) and not _QUOTED.fullmatch(found[1]):
+            raise ValueError(f'the text on line {number} lacks a quote. Put a " at each end')
+    return text
+
+
+def _check_placeholders(template: str, translation: str) -> None:
+    try:
+        if "{" not in template + translation or placeholders(translation) == placeholders(template):
+            return
+        wanted = ", ".join(f"{{{name}}}" for name in sorted(placeholders(template)))
+        problem = f"has other placeholders. Use {wanted or 'none'}, as the English does"
+    except ValueError:
+        problem = "has a lone brace. Write each placeholder as {name}"
+    raise ValueError(f"the translation of {template!r} {problem}")
+
+
 class Catalogue:
     """A .po file, compiled in memory for `gettext`."""
 
@@ -56,17 +89,16 @@ class Catalogue:
         import polib  # noqa: PLC0415
 
         try:
-            entries = polib.pofile(path.read_text(encoding="utf-8-sig"), encoding="utf-8")
-            entries.metadata["Content-Type"] = "text/plain; charset=UTF-8"
-            self.gettext = gettext.GNUTranslations(io.BytesIO(entries.to_binary())).gettext
+            entries = polib.pofile(_read_po(path), encoding="utf-8")
             translated = entries.translated_entries()
             for entry in translated:
-                if "{" in entry.msgid + entry.msgstr and (
-                    placeholders(entry.msgstr) != placeholders(entry.msgid)
-                ):
-                    raise ValueError(f"the translation of {entry.msgid!r} has other placeholders")
+                entry.msgid = _comparable(entry.msgid)
+                _check_placeholders(entry.msgid, entry.msgstr)
+            entries.metadata["Content-Type"] = "text/plain; charset=UTF-8"
+            self.gettext = gettext.GNUTranslations(io.BytesIO(entries.to_binary())).gettext
         except (OSError, ValueError) as error:
-            raise InputError(f"The catalogue {path} cannot be used: {error}. Fix it.") from None
+            why = f"{error}. Fix that line" if isinstance(error, OSError) else str(error)
+            raise InputError(f"The catalogue {path} cannot be used: {why.rstrip('.')}.") from None
         self.is_machine_translated = entries.metadata.get("X-Machine-Translated") == "yes"
         self.templates = {entry.msgid for entry in translated}
         self.by_code = {code: each.msgid for each in translated for code in each.comment.split()}
@@ -83,6 +115,11 @@ class Translator:
         self._catalogues: list[Catalogue] = []
         if language.endswith(".po"):
             self._catalogues.append(Catalogue(path := Path(language).expanduser()))
+            if not self._catalogues[0].templates:
+                raise InputError(
+                    f"The catalogue {path} has no finished translation. Fill in a msgstr, and "
+                    'clear its "fuzzy" or "Needs work" mark.'
+                )
             try:
                 language = find_language(path.stem)
             except InputError:
@@ -152,6 +189,7 @@ class Translator:
         return measured + f" ({', '.join(limits)})" * bool(limits)
 
     def _look_up(self, template: str) -> str | None:
+        template = _comparable(template)
         having = (each for each in self._catalogues if template in each.templates)
         return next((each.gettext(template) for each in having), None)
 

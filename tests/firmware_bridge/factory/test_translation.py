@@ -179,14 +179,32 @@ def test_a_factory_brings_its_own_catalogue(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content",
-    [None, b"\xff", b"nonsense", b'msgid "{a}"\nmsgstr "{b}"', b'msgid "{a}"\nmsgstr "{"'],
+    ("content", "words"),
+    [
+        (None, "There is no file"),
+        (b"nonsense", "(line 1). Fix that line."),
+        (b'msgid "{a}"\nmsgstr "{b}"', "'{a}' has other placeholders. Use {a},"),
+        (b'msgid "{a}"\nmsgstr "{"', "'{a}' has a lone brace"),
+        (b'msgid "Lid"\nmsgstr Tapa', "line 2 lacks a quote"),
+        (b'msgid "Lid"\nmsgstr "Tapa', "line 2 lacks a quote"),
+        (b'msgid "Lid"\nmsgstr ""\n"Tapa', "line 3 lacks a quote"),
+        ('msgid "Lid"\nmsgstr "盖子"'.encode("gbk"), "Save it as UTF-8."),
+        (b'#, fuzzy\nmsgid "Lid"\nmsgstr "Tapa"', "no finished translation"),
+    ],
 )
-def test_a_bad_catalogue_is_refused(tmp_path, content):
+def test_a_bad_catalogue_is_refused_with_its_fix(tmp_path, content, words):
     if content:
-        (tmp_path / "es.po").write_bytes(content)
-    with pytest.raises(InputError, match=r"es\.po cannot be used"):
-        Translator(str(tmp_path / "es.po"))
+        (tmp_path / "line.po").write_bytes(content)
+    with pytest.raises(InputError, match=rf"line\.po.*{re.escape(words)}|^{re.escape(words)}"):
+        Translator(str(tmp_path / "line.po"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_catalogue_is_read_as_editors_save_it(tmp_path, encoding):
+    text = 'msgid "Cafe\u0301\xa0lid"\r\nmsgstr "Tapa del café"\r\n'
+    (tmp_path / "line.po").write_bytes(text.encode(encoding))
+    translate = Translator(str(tmp_path / "line.po"))
+    assert [translate("Café lid"), translate("Cafe\u0301\xa0lid")] == ["Tapa del café"] * 2
 
 
 @pytest.mark.slow
