@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 Output = Literal["usb", "jack", "hdmi", "i2s", "default"]
 
 CARD_NAMES = {"usb": "USB", "jack": "headphone", "hdmi": "HDMI", "i2s": "MAX98357A"}
+_MAX_CHUNKS = 32  # in a WAV file, up to its samples
 
 
 class Sound(NamedTuple):
@@ -59,11 +60,20 @@ def no_file(path: Path) -> SoundFault:
 
 
 def length_us(path: Path) -> int:
-    """How long a WAV file plays. One that Python cannot read is taken to be of CD quality."""
-    import wave  # noqa: PLC0415
+    """How long a WAV file plays. One with a broken header is taken to be of CD quality.
 
-    try:
-        with wave.open(str(path)) as file:
-            return int(file.getnframes() * 1e6 / file.getframerate())
-    except (wave.Error, EOFError, ZeroDivisionError, RuntimeError):
-        return path.stat().st_size * 1_000_000 // 176_400
+    Python's `wave` refuses the floating-point and extensible formats that editors export.
+    """
+    file_bytes, bytes_per_s = path.stat().st_size, 0
+    with path.open("rb") as file:
+        file.seek(12)  # past "RIFF", a length and "WAVE"
+        for _ in range(_MAX_CHUNKS):
+            name, size = file.read(4), int.from_bytes(file.read(4), "little")
+            start = file.tell()
+            if name == b"fmt ":
+                bytes_per_s = int.from_bytes(file.read(12)[8:], "little")
+            elif name == b"data" and bytes_per_s:
+                # A recorder that wrote to a pipe leaves a length that is far too large.
+                return min(size, file_bytes - start) * 1_000_000 // bytes_per_s
+            file.seek(start + size + size % 2)
+    return file_bytes * 1_000_000 // 176_400
