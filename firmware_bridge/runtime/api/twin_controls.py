@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from tablewire.drivers.core.color import Color
 from tablewire.drivers.core.driver import ScreenDriver
 from tablewire.drivers.core.part import Part
 from tablewire.drivers.core.readback import words_on
@@ -216,6 +218,11 @@ def slide(name: str, controls: SimControls, value: float) -> Callable[[], None]:
 def _matches(shown: object, wanted: object) -> bool:
     if isinstance(shown, float) and isinstance(wanted, int | float):
         return math.isclose(shown, wanted, rel_tol=0.01, abs_tol=0.005)
+    if isinstance(shown, list) and isinstance(wanted, list):
+        return len(shown) == len(wanted) and all(map(_matches, shown, wanted))
+    if isinstance(shown, str) and shown.startswith("#") and shown != wanted:
+        with suppress(InputError):  # a colour may be written as the commands take it
+            return shown == str(Color(wanted))
     return shown == wanted
 
 
