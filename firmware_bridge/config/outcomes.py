@@ -13,6 +13,7 @@ from tablewire.firmware_bridge.config.problems import quote
 from tablewire.firmware_bridge.display.icons import pictures, sign_names
 from tablewire.firmware_bridge.util.plugins import closest, suggest
 
+BUZZER_HINT = 'Add [parts.buzzer], or give the buzzer that you have role = "buzzer".'
 MAX_NOTES, MAX_MS, DEFAULT_MS = 200, 5000, 120
 _NOTE = re.compile(r"(?:([a-g])([#♯b♭]?)([3-8])|rest)(?::([0-9]{1,9}))?", re.IGNORECASE)
 _FROM_A = {"c": -9, "d": -7, "e": -5, "f": -4, "g": -2, "a": 0, "b": 2}  # in semitones
@@ -54,7 +55,7 @@ def validate_outcome(
         yield ConfigIssue("", text, warning=True)
     try:
         if notes_of(outcome.tune or "") and complete and not unit.playing("buzzer"):
-            text = f"{cue} has a tune, but no part has the role buzzer. Add [parts.buzzer]."
+            text = f"{cue} has a tune, but no part has the role buzzer. {BUZZER_HINT}"
             yield ConfigIssue("tune", text, warning=True)
     except ValueError as error:
         yield ConfigIssue("tune", f"{cue}'s tune {error}")

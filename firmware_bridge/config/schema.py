@@ -104,8 +104,9 @@ class SchemaValidator:
                 return parse_pin(value) or self._add_error(value, shape, at)
             case str(), types.IntType() if re.fullmatch(r"(?i)\s*0x[0-9a-f]+\s*", value):
                 return int(value, 16)
-            case str(), types.LiteralType() if value.lower() in shape.values:
-                return value.lower()
+            case str(), types.LiteralType() if value not in shape.values:
+                spellings = (value.lower(), value.upper())
+                return next((each for each in spellings if each in shape.values), value)
             case dict(), types.StructType():
                 return self.fill(shape.cls, value, at)
             case dict(), _:

@@ -8,7 +8,7 @@ from tablewire.drivers.core.driver import Note, OutputDriver, ScreenDriver, Tone
 from tablewire.drivers.core.sequences import parse_sequence, play
 from tablewire.drivers.core.toy import Toy
 from tablewire.drivers.core.unit import Outcome
-from tablewire.firmware_bridge.config.outcomes import notes_of
+from tablewire.firmware_bridge.config.outcomes import BUZZER_HINT, notes_of
 from tablewire.firmware_bridge.display.render import render
 from tablewire.firmware_bridge.display.scene import Scene
 from tablewire.firmware_bridge.play.input.roles import SCREEN
@@ -59,7 +59,7 @@ class Presenter(SignObserver):
             fix = suggest(cue, {**TUNES, **unit.outcomes})
             return f"{unit.name} has no cue {cue!r}. {fix} For a new one, add [outcomes.NAME]."
         if not self._buzzer and cue not in unit.outcomes:
-            return f"{unit.name} has no buzzer, so {cue!r} is silent. Add one to its unit file."
+            return f"{cue!r} is silent, since no part has the role buzzer. {BUZZER_HINT}"
         return ""
 
     def say(self, cue: str, signs: Sequence[str]) -> None:

@@ -59,3 +59,12 @@ def test_a_solenoid_that_can_overheat_or_is_cut_off_gets_only_a_warning(write, m
 
     assert report.unit
     assert [words in each for each in report.warnings] == ([True] if words else [])
+
+
+def test_a_choice_may_be_in_either_case(tmp_path):
+    (tmp_path / "toy.toml").write_text(
+        '[parts]\nstrip = { kind = "ws2812", count = 8, order = "rgbw" }\n'
+        'voice = { kind = "speaker", output = "Usb" }\n'
+    )
+    parts = check_unit(str(tmp_path / "toy.toml")).valid_unit().parts
+    assert (parts["strip"].order, parts["voice"].output) == ("RGBW", "usb")

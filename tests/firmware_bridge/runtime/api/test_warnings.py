@@ -69,7 +69,7 @@ def test_a_fade_switches_the_output_on_and_warns_once(toy, caplog):
 def test_a_sound_on_a_unit_without_a_buzzer_is_warned_of(open_twin, tmp_path, caplog):
     (tmp_path / "lamp.toml").write_text('[parts.led]\nkind = "output"\npin = 21\n')
     open_twin(tmp_path / "lamp.toml").sound("win")
-    assert "no buzzer" in caplog.text
+    assert 'give the buzzer that you have role = "buzzer"' in caplog.text
 
 
 def test_callbacks_outlive_the_programs_reference_to_the_toy(tmp_path):
