@@ -110,6 +110,8 @@ class PluginRegistry(NamedTuple):
                 del sys.modules[name]
                 if isinstance(error, KeyboardInterrupt):
                     raise
+                if isinstance(error, SyntaxError | ValueError) and not _is_decodable(path):
+                    raise InputError(f"{path} is not in UTF-8. Save it as UTF-8.") from None
                 place = plugin_place(error) or f"{path.name}, line 1"
                 if place.startswith(f"{path.name},"):
                     place = f"{path}{place.removeprefix(path.name)}"
@@ -117,6 +119,14 @@ class PluginRegistry(NamedTuple):
         if self.folders and _is_free(path):
             sys.modules[path.stem] = sys.modules[name]
         return sys.modules[name]
+
+
+def _is_decodable(path: Path) -> bool:
+    """Whether Python can read a source file as text, in UTF-8 or an encoding that it declares."""
+    try:
+        return "\0" not in importlib.util.decode_source(path.read_bytes())
+    except (SyntaxError, UnicodeDecodeError):
+        return False
 
 
 def _imported(path: Path) -> ModuleType | None:

@@ -98,6 +98,11 @@ def _text(script: Path, draft: Draft) -> str:
 def _nothing_found(script: Path, draft: Draft) -> str:
     if draft.unknown:
         return f"There is no draft, since no kind of part matches what {script} used."
+    if draft.crashed:
+        return (
+            f"There is no draft, since {script} failed before it used a pin or a bus. "
+            "Fix the error above, or install the library that it names."
+        )
     return (
         f"There is no draft, since {script} used no pin and no bus. If it needs arguments, give "
         "them after --. If it needs more time, raise --for."

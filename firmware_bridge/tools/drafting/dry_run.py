@@ -52,7 +52,7 @@ class _DryRun:
         self._result, self._program = result, program
         self._pi = RecordingPi(result.with_name("chip.toml"))
         self._ending = ""
-        self._finished = False
+        self._finished = self._crashed = False
         self._saving = threading.RLock()
 
     def run(self, for_s: float) -> None:
@@ -102,6 +102,7 @@ class _DryRun:
             self._ending = f"The script asked for input{where}. To go further, pipe its answers in."
         else:
             traceback.print_exception(kind, error, frames)
+            self._crashed = True
             self._ending = f"The script raised {kind.__name__}{where}, so parts may be missing."
 
     def _finish(self) -> None:
@@ -113,7 +114,7 @@ class _DryRun:
         with self._saving:
             if not self._finished:
                 draft = draft_of(self._pi.findings())
-                draft.ending = ending
+                draft.ending, draft.crashed = ending, self._crashed
                 replace_file(self._result, msgspec.json.encode(draft))
 
 

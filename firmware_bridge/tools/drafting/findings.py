@@ -59,6 +59,7 @@ class Draft(msgspec.Struct):
     guesses: list[dict[str, str]] = []
     unknown: list[dict[str, str]] = []
     ending: str = ""  # why the script may have more hardware than was seen
+    crashed: bool = False
 
 
 def draft_of(findings: Iterable[Finding]) -> Draft:

@@ -104,3 +104,11 @@ def test_a_part_with_no_step_is_named_as_untested(tmp_path):
     verdict = verdict_of(write(tmp_path, "STEPS = []", '[parts.slot]\nkind = "mute.py"\n'))
 
     assert "Untested, because no step covers them: slot." in verdict_lines("1", verdict)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_steps_file_in_another_encoding_is_refused_with_the_fix(tmp_path, encoding):
+    unit = write(tmp_path, "")
+    (tmp_path / "my_steps.py").write_text("STEPS = []\n\nLABEL = 'Café'\n", encoding=encoding)
+    with pytest.raises(InputError, match=r"my_steps\.py is not in UTF-8\. Save it as UTF-8"):
+        verdict_of(unit)

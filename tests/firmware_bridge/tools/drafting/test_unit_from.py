@@ -191,3 +191,10 @@ def test_an_endless_script_with_no_hardware_is_stopped_and_gets_no_file(tmp_path
     done = draft(tmp_path, "while True: print(1)", "--for", "0.2", "--out", "toy.toml")
     assert (done.returncode, done.stdout, (tmp_path / "toy.toml").exists()) == (1, "", False)
     assert "used no pin and no bus" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_script_that_fails_at_once_is_not_told_to_run_for_longer(tmp_path):
+    done = draft(tmp_path, "import no_such_library")
+    assert (done.returncode, "--for" in done.stderr) == (1, False)
+    assert "install the library that it names" in done.stderr
