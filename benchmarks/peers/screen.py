@@ -6,9 +6,10 @@ as its address byte, its control bytes and all the rest. Setting up is left out 
 the first picture is counted. The figure is the mean for a frame in our worst match of five. A quick
 run plays only the first half minute of one.
 
-Two more rows stand beside the leaner peer, for scale. One counts only the bytes that differ from
-the frame before, which no driver can go below. The other is all that the toy sent in that match,
-with the blind refresh that fixes an unseen reset. The peers have none.
+Three more rows stand beside the leaner peer. The first counts only the bytes that differ from the
+frame before, which no driver can go below. The second lifts our limit of 32 bytes a transfer, which
+keeps the sensors from waiting. The last is all that the toy sent and read in that match from
+power-on, with the set-up, the status reads and the refreshes. The peers have no such checks.
 """
 
 import tempfile
@@ -20,8 +21,9 @@ from typing import NamedTuple
 from unittest import mock
 
 from benchmarks.peers._race import Row, Wrong, theirs
-from tablewire.drivers.core.bus import Bus, Transfer
+from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.core.simulation import build_twin
+from tablewire.drivers.parts._oled import controller
 from tablewire.drivers.parts._oled.driver import Screen
 from tablewire.drivers.parts.ssd1306.driver import Ssd1306
 from tablewire.drivers.parts.ssd1306.model import SimSsd1306
@@ -34,7 +36,8 @@ from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.storage.journal import Journal
 from tablewire.games.core import Result
 
-GAMES = "watch-your-step", "woodpecker", "sealed-with-a-kiss", "trace"
+# With each, the target for all that the toy sends, over the leaner peer's frames.
+GAMES = {"watch-your-step": 0.2, "woodpecker": 0.35, "sealed-with-a-kiss": 0.35, "trace": 0.08}
 PEERS = {"adafruit": "Adafruit's `show()`", "luma": "luma.oled"}
 ADDRESS = 0x3C
 DARK = bytes(1024)
@@ -46,21 +49,26 @@ Messages = list[bytes]  # of each, all that follows the address
 
 class Played(NamedTuple):
     frames: list[bytes]
-    sent: int  # bytes to the screen, from power-on
+    sent: int  # bytes to and from the screen, from power-on
 
 
 def compare(quick: bool) -> Iterator[Row]:
-    for game in GAMES:
+    for game, target in GAMES.items():
         matches = [play(game, 1, QUICK_US)] if quick else [play(game, seed) for seed in range(1, 6)]
         us, (frames, sent) = max((_a_frame(m.frames, _ours(m.frames)), m) for m in matches)
         peers = {name: _a_frame(frames, _theirs(peer, frames)) for peer, name in PEERS.items()}
         for name, figure in peers.items():
             yield Row(f"Bus bytes a frame, {game}", us, name, figure, BYTES, at_most=0.25)
         leaner = min(peers, key=peers.__getitem__)
-        for work, count in ("only those that differ", _differing(frames)), ("with refreshes", sent):
-            yield Row(f"The same, {work}", count / len(frames), leaner, peers[leaner], BYTES)
-    refresh = _count(_ours([])[0])  # it is the same as setting up
-    yield Row("One blind refresh, every 5 s, beside a frame", refresh, leaner, peers[leaner], BYTES)
+        with mock.patch.object(controller, "MAX_BLOCK", controller.WIDTH):
+            unlimited = _a_frame(frames, _ours(frames))
+        for work, ours, at_most in (
+            ("only those that differ", _differing(frames) / len(frames), None),
+            ("in transfers of a whole row", unlimited, None),
+            ("with refreshes", sent / len(frames), target),
+        ):
+            yield Row(f"The same, {work}", ours, leaner, peers[leaner], BYTES, at_most)
+    yield Row("One set-up, beside a frame", _count(_ours([])[0]), leaner, peers[leaner], BYTES)
 
 
 def play(game: str, seed: int, until_us: int | None = None) -> Played:
@@ -71,6 +79,7 @@ def play(game: str, seed: int, until_us: int | None = None) -> Played:
         tempfile.TemporaryDirectory() as folder,
         mock.patch.object(Screen, "show", autospec=True, side_effect=Screen.show) as show,
         mock.patch.object(chip, "write", wraps=chip.write) as write,
+        mock.patch.object(chip, "read_byte", wraps=chip.read_byte) as read,
     ):
         record = MatchRecord(Journal(Path(folder)), load_game(game)(2), [HUMAN, HUMAN], seed)
         toy = open_unit(unit, sim=twin, data_dir=Path(folder)).toy
@@ -81,19 +90,17 @@ def play(game: str, seed: int, until_us: int | None = None) -> Played:
     if not until_us and not isinstance(table.match.turn, Result):
         raise Wrong(f"the match of {game} with seed {seed} did not end")
     frames = [frame for frame, _ in groupby(call.args[1] for call in show.call_args_list)]
-    return Played(frames, _count([call.args[0] for call in write.call_args_list]))
+    written = _count([call.args[0] for call in write.call_args_list])
+    return Played(frames, written + 2 * read.call_count)  # each read has its own address byte
 
 
 def _ours(frames: list[bytes]) -> list[Messages]:
-    twin = build_twin(load_unit("console"))
-    bus = Bus(twin.bus, twin.clock)
-    driver = Ssd1306(bus, ADDRESS)
     written: list[Messages] = []
 
-    def note(transfer: Transfer) -> None:
-        written[-1].append(bytes([transfer.register or 0]) + transfer.data)
+    def note(address: int, control: int, data: bytes, tries: int) -> None:
+        written[-1].append(bytes([control]) + data)
 
-    bus.on_transfer = note
+    driver = Ssd1306(mock.Mock(Bus, write=note, probe_read=lambda *_: None), ADDRESS)
     for frame in DARK, *frames:  # the peers too set up with a dark frame
         written.append([])
         driver.draw(frame)
