@@ -12,7 +12,7 @@ from benchmarks._report import percentile, print_head, print_row
 from tablewire.drivers.core.unit import Unit
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.simulated.coverage import attempt, cases_of, on_cores
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 
 UNITS = "console", "watch-your-step", "woodpecker", "sealed-with-a-kiss", "trace"
 SEED = 1

@@ -24,7 +24,7 @@ from tablewire.drivers.core.qa.results import QaRecord, Verdict
 from tablewire.firmware_bridge.cli import tablewire
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.records import Records
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 
 UNIT = "watch-your-step"
 FAILING = 0.04

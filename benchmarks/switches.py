@@ -20,7 +20,7 @@ from tablewire.drivers.core.debounce import SwitchSensor
 from tablewire.drivers.core.events import Event, Press
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 
 switches = support("switches")
 PUSHES = 5

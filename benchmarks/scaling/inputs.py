@@ -27,7 +27,7 @@ from tablewire.firmware_bridge.factory.provisioning.root import Root, make_rehea
 from tablewire.firmware_bridge.factory.provisioning.upload import STICK
 from tablewire.firmware_bridge.factory.records.file_transfer import SUFFIX
 from tablewire.firmware_bridge.factory.records.local import LocalRecords
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
 from tablewire.firmware_bridge.storage.journal import FILE_NAME, Journal
 from tablewire.games.core import Chance

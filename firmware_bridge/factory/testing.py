@@ -26,7 +26,7 @@ from tablewire.firmware_bridge.factory.records.codec import UnstorableRecord
 from tablewire.firmware_bridge.factory.records.journal import Journal
 from tablewire.firmware_bridge.factory.records.rows import timestamp
 from tablewire.firmware_bridge.factory.records.serials import trimmed
-from tablewire.firmware_bridge.factory.simulated.trial import Practice, try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import Practice, try_twin
 from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.runtime.selftest.plan import plan_for
 from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunner, describe

@@ -1,7 +1,7 @@
 """The factory test on a twin."""
 
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 
 
 def verdict_of(unit, *faults, seed=0):

@@ -32,7 +32,7 @@ from tablewire.firmware_bridge.cli.qa._record_options import WarningPrinter
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory import calibrations
 from tablewire.firmware_bridge.factory.records import Records
-from tablewire.firmware_bridge.factory.simulated.trial import Batch
+from tablewire.firmware_bridge.factory.simulated.testing import Batch
 from tablewire.firmware_bridge.factory.station.page import TOPIC, StationFeed
 from tablewire.firmware_bridge.factory.station.picture import picture_of
 from tablewire.firmware_bridge.factory.station.practice import PracticeFeed

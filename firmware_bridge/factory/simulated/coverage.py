@@ -17,7 +17,7 @@ from tablewire.drivers.sim.twin import Twin
 from tablewire.errors import TablewireError
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.simulated.reach import Reach
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 from tablewire.firmware_bridge.util.processes import MAX_JOBS, process_pool
 
 # For the faults of wires, and those of a plug-in that declares no class. The first match decides.

@@ -4,7 +4,7 @@ import pytest
 
 from tablewire.drivers.core.qa.steps import Step
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.factory.simulated import coverage, trial
+from tablewire.firmware_bridge.factory.simulated import coverage, testing
 from tablewire.firmware_bridge.factory.simulated.reach import Reach
 from tablewire.firmware_bridge.runtime.selftest.plan import plan_for
 
@@ -50,7 +50,7 @@ def test_a_test_that_fails_every_unit_detects_nothing(tmp_path, mocker):
     def fail(probe):
         probe.expect("is perfect", False)
 
-    mocker.patch.object(trial, "plan_for", return_value=[Step("key", "looks", "rest", fail)])
+    mocker.patch.object(testing, "plan_for", return_value=[Step("key", "looks", "rest", fail)])
     attempts = coverage.measure_coverage(load_unit(str(unit_of(tmp_path))), 0, jobs=1)
     assert [(each.detected, each.false_failures) for each in attempts] == [(False, 3)] * 5
 
@@ -113,7 +113,7 @@ def test_a_short_test_keeps_automatic_and_custom_steps(tmp_path):
 
 def test_a_step_goes_the_same_way_whichever_steps_came_before_it(tmp_path):
     unit = load_unit(str(unit_of(tmp_path, 'parts.lamp = {kind = "led", pin = 26}')))
-    whole, short = (trial.try_twin(unit, 1, hands_off=off).steps for off in ((), {"key"}))
+    whole, short = (testing.try_twin(unit, 1, hands_off=off).steps for off in ((), {"key"}))
     flashes = [step for step in (*whole, *short) if step.name == "flashes"]
     assert flashes[0].start_s > flashes[1].start_s
     assert flashes[0].length_s == flashes[1].length_s

@@ -15,7 +15,7 @@ from tablewire import InputError, Question, tr, tr_cause
 from tablewire.drivers.core.qa.results import Measurement, Suspect, Verdict
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.simulated.coverage import cases_of
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 from tablewire.firmware_bridge.factory.terminal import TerminalOperator
 from tablewire.firmware_bridge.factory.translation import (
     CATALOGUES,

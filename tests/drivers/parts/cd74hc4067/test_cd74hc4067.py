@@ -5,7 +5,7 @@ from support.parts import record_events, switches
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.sim.pins import SimPin
 from tablewire.firmware_bridge.config.loader import check_unit, load_unit
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 
 
 def mux(name, signal, channels=(), select="17, 27, 22, 23"):

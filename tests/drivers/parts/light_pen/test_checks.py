@@ -11,7 +11,7 @@ from tablewire.drivers.parts.light_pen.sensor import PenMove
 from tablewire.drivers.parts.light_pen.triangulation import PenCalibration
 from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.factory.simulated.operator import SimOperator
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 from tablewire.firmware_bridge.runtime.selftest.common_checks import settle
 from tablewire.firmware_bridge.runtime.selftest.runner import PlanRunner
 from tests.support.factory import told

@@ -6,7 +6,7 @@ import pytest
 
 from tablewire.drivers.core.calibration import Instruction
 from tablewire.firmware_bridge.config.loader import load_unit
-from tablewire.firmware_bridge.factory.simulated.trial import try_twin
+from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 from tablewire.firmware_bridge.factory.station.practice import PracticeFeed
 from tablewire.firmware_bridge.runtime.selftest.runner import GO_ON, Operator
 from tablewire.firmware_bridge.ui.web.feed import Page
