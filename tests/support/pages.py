@@ -45,18 +45,21 @@ class Bench:
     def __init__(self, args, folder, prelude):
         self.data_dir = folder / "data"
         self._errors = folder / "errors.txt"
-        self._words = [sys.executable, "-c", f"{prelude}\n{_MAIN}", "bench", "--port", "0"]
-        self._words += [*map(str, args), "--json", "--data-dir", str(self.data_dir)]
+        self._program = [sys.executable, "-c", f"{prelude}\n{_MAIN}"]
+        self._args = ["--port", "0", *map(str, args), "--json", "--data-dir", str(self.data_dir)]
 
     def start(self, *more):
+        self._launch(("bench",), more, "bench")
+        self.table_url = self._printed["table"]
+
+    def _launch(self, command, more, page):
+        words = [*self._program, *command, *self._args, *more]
         with self._errors.open("w") as errors:
-            self.process = subprocess.Popen(
-                [*self._words, *more], stdout=subprocess.PIPE, stderr=errors, text=True
-            )
+            self.process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, text=True)
         line = self.process.stdout.readline()
         assert line, self.errors()
         self._printed = json.loads(line)
-        self.url, self.table_url = self._printed["bench"], self._printed["table"]
+        self.url = self._printed[page]
         self.port = int(re.search(r":(\d+)/", self.url)[1])
 
     def seat_url(self, seat):
@@ -104,12 +107,18 @@ def bench(*cli_args, prelude="", kind=Bench):
             print(running.errors(), end="", file=sys.stderr)
 
 
+class NoChromium(SystemExit):
+    """It ends a script with its message."""
+
+
 @contextmanager
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    path = shutil.which("chromium")
     with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which(playwright.chromium.executable_path)
+        if not path:  # the scripts and benchmarks use this too, so it is not a skip
+            raise NoChromium("Chromium is missing. On Debian, run `sudo apt install chromium`.")
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()

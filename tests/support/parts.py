@@ -64,6 +64,10 @@ def expanders(kind, labels, line='interrupt = "GPIO25"\n'):
     )
 
 
+def low(pins):
+    return [number for number, wire in enumerate(pins) if not wire.high]
+
+
 def assert_passes(unit):
     assert {verdict_of(unit, seed=seed).outcome for seed in range(3)} == {"pass"}
 

@@ -1,8 +1,5 @@
 """The real `tablewire qa station --page` in a process of its own."""
 
-import json
-import re
-import subprocess
 from contextlib import closing
 from functools import partial
 
@@ -27,14 +24,7 @@ class PageStation(Bench):
     command = "station"
 
     def start(self, *more):
-        words = [*self._words[:3], "qa", self.command, "--page", *self._words[4:], *more]
-        with self._errors.open("w") as errors:
-            self.process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, text=True)
-        line = self.process.stdout.readline()
-        assert line, self.errors()
-        self._printed = json.loads(line)
-        self.url = self._printed[self.command]
-        self.port = int(re.search(r":(\d+)/", self.url)[1])
+        self._launch(("qa", self.command, "--page"), more, self.command)
 
 
 page_station = partial(bench, kind=PageStation)

@@ -8,6 +8,7 @@ import pytest
 from support.reference_drivers import Busio
 from tablewire.drivers.core.bus import Bus
 from tablewire.drivers.sim.twin import Twin
+from tablewire.firmware_bridge.config.loader import check_unit
 
 
 @pytest.fixture
@@ -35,6 +36,19 @@ def bus(twin):
 
 
 @pytest.fixture
+def pins(twin):
+    """Wires for an expander's pins."""
+    return [twin.wire(f"pin {number}") for number in range(16)]
+
+
+@pytest.fixture
+def line(twin):
+    """An expander's interrupt line, pulled up."""
+    twin.wire("INT").pull("resistor", True)
+    return twin.wire("INT")
+
+
+@pytest.fixture
 def unit_file(tmp_path):
     """Writes a unit file, and gives its path."""
 
@@ -50,3 +64,15 @@ def unit_file(tmp_path):
 def unit_of(unit_file):
     """The same for a unit of one part, called "it", with these keys."""
     return lambda keys: unit_file(f'format = 1\nname = "toy"\n[parts.it]\n{keys}\n')
+
+
+@pytest.fixture
+def console(unit_file):
+    """The same for the console, with a change."""
+    return lambda change: unit_file(f'include = "console"\n{change}')
+
+
+@pytest.fixture
+def check(unit_file):
+    """The errors and warnings of a unit file with this text."""
+    return lambda text: check_unit(unit_file(text))

@@ -9,15 +9,6 @@ from tablewire.drivers.parts.buzzer.driver import Buzzer
 from tablewire.firmware_bridge.play.output.tunes import TUNES
 
 
-@pytest.fixture
-def console(tmp_path):
-    def write(change):
-        (tmp_path / "toy.toml").write_text(f'include = "console"\n{change}')
-        return tmp_path / "toy.toml"
-
-    return write
-
-
 @pytest.mark.parametrize("active", ["high", "low"])
 def test_an_active_buzzer_gives_each_tune_a_rhythm_of_its_own(console, active):
     toy = SimToy(console(f'[parts.buzzer]\nkind = "active-buzzer"\npin = 18\nactive = "{active}"'))

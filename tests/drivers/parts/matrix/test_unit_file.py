@@ -3,17 +3,8 @@
 import pytest
 
 from support.parts import switches
-from tablewire.firmware_bridge.config.loader import check_unit, load_unit
+from tablewire.firmware_bridge.config.loader import load_unit
 from tablewire.firmware_bridge.tools.wiring.plan import WiringPlan
-
-
-@pytest.fixture
-def check(tmp_path):
-    def check(text):
-        (tmp_path / "toy.toml").write_text(text, encoding="utf-8")
-        return check_unit(str(tmp_path / "toy.toml"))
-
-    return check
 
 
 def test_an_active_high_key_of_a_matrix_is_cited_at_its_own_line(check):

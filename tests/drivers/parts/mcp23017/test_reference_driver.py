@@ -2,30 +2,16 @@
 
 import pytest
 
+from support.parts import low
 from tablewire.drivers.core.bus import Transfer
 from tablewire.drivers.parts.mcp23017.driver import Mcp23017, decode
 from tablewire.drivers.parts.mcp23017.model import SimMcp23017
 
 
 @pytest.fixture
-def pins(twin):
-    return [twin.wire(f"pin {number}") for number in range(16)]
-
-
-@pytest.fixture
-def line(twin):
-    twin.wire("INT").pull("resistor", True)
-    return twin.wire("INT")
-
-
-@pytest.fixture
 def mcp(adafruit, twin, i2c, pins, line):
     twin.bus.attach(SimMcp23017(0x20, pins, line, refires=False))
     return adafruit("adafruit_mcp230xx.mcp23017").MCP23017(i2c, reset=False)
-
-
-def low(pins):
-    return [number for number, wire in enumerate(pins) if not wire.high]
 
 
 def test_each_mcp23017_pin_is_an_output_an_input_and_an_inverted_input(adafruit, mcp, pins):

@@ -2,29 +2,15 @@
 
 import pytest
 
+from support.parts import low
 from tablewire.drivers.parts.pcf8574.driver import Pcf8574
 from tablewire.drivers.parts.pcf8574.model import SimPcf8574
-
-
-@pytest.fixture
-def pins(twin):
-    return [twin.wire(f"pin {number}") for number in range(16)]
-
-
-@pytest.fixture
-def line(twin):
-    twin.wire("INT").pull("resistor", True)
-    return twin.wire("INT")
 
 
 @pytest.fixture
 def pcf(adafruit, twin, i2c, pins, line):
     twin.bus.attach(SimPcf8574(0x20, pins[:8], line))
     return adafruit("adafruit_pcf8574").PCF8574(i2c)
-
-
-def low(pins):
-    return [number for number, wire in enumerate(pins) if not wire.high]
 
 
 def test_each_pcf8574_pin_sinks_when_written_0_and_reads_when_written_1(pcf, pins, line):

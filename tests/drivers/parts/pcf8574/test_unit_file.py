@@ -1,19 +1,8 @@
 import pytest
 
-from tablewire.firmware_bridge.config.loader import check_unit
-
 PCF = '[parts.host]\nkind = "pcf8574"\naddress = 0x20\n'
 SLOW_BUS = "[bus]\nspeed_khz = 100\n"
 LAMP = '[parts.lamp]\nkind = "output"\npin = "host.P0"\n'
-
-
-@pytest.fixture
-def check(tmp_path):
-    def check(text):
-        (tmp_path / "toy.toml").write_text(text, encoding="utf-8")
-        return check_unit(str(tmp_path / "toy.toml"))
-
-    return check
 
 
 def test_a_pcf8574_warns_of_a_bus_over_100_khz(check):

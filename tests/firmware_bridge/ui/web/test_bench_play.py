@@ -192,7 +192,7 @@ def test_a_tapped_tile_sounds_its_tune_and_the_sound_ends(browser):
 class OnHardware(pages.Bench):
     def __init__(self, args, folder, prelude):
         super().__init__(args, folder, prelude)
-        self._words[:3] = sys.executable, real_on_twin.__file__, args[0]
+        self._program = sys.executable, real_on_twin.__file__, args[0]
 
 
 def test_on_hardware_a_real_step_plays_and_the_page_cannot(browser, mocker):
