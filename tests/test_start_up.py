@@ -31,7 +31,8 @@ HEAVY = [
 ]
 NOT_FOR_PLAY = [
     *("asyncio", "difflib", "importlib.metadata", "multiprocessing", "shutil", "subprocess"),
-    *("tablewire.drivers.sim", "tablewire.drivers.core.qa.steps", "tablewire.games.woodpecker"),
+    *(f"tablewire.drivers.{each}" for each in ("sim", "core.sim_controls", "core.qa.steps")),
+    "tablewire.games.woodpecker",
     *(f"tablewire.firmware_bridge.{each}" for each in ("factory", "tools", "ui")),
     *(f"tablewire.firmware_bridge.runtime.{each}" for each in ("api", "selftest")),
 ]

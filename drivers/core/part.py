@@ -13,7 +13,6 @@ import msgspec
 
 from tablewire.drivers.core.debounce import PRESS_US, RELEASE_US, SwitchSensor
 from tablewire.drivers.core.renamed import renamed_arguments
-from tablewire.drivers.core.sim_controls import SimControls
 
 if TYPE_CHECKING:
     from random import Random
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from tablewire.drivers.core.events import Emit
     from tablewire.drivers.core.qa.steps import Step
     from tablewire.drivers.core.sensors import Sample
+    from tablewire.drivers.core.sim_controls import SimControls
     from tablewire.drivers.core.toy import Toy
     from tablewire.drivers.core.unit import Unit
     from tablewire.drivers.hal.sounds import Output
@@ -304,6 +304,8 @@ class Part(Settings, frozen=True, kw_only=True):
 
     def sim_controls(self, twin: Twin) -> SimControls:
         """What a person can do to the simulated part, and what it shows. This changes nothing."""
+        from tablewire.drivers.core.sim_controls import SimControls  # noqa: PLC0415
+
         function: Callable[..., SimControls] | None = _built_in(type(self), "model", "sim_controls")
         return function(self, twin) if function else SimControls()
 

@@ -7,7 +7,6 @@ from tablewire.drivers.hal.factories import AUTO, LIBRARIES, open_library
 from tablewire.drivers.hal.i2c import LinuxBus
 from tablewire.drivers.hal.interfaces import I2CBus, Pins, SerialPort, Speaker, SpiDevice
 from tablewire.drivers.hal.sounds import Output
-from tablewire.drivers.hal.spi import LinuxSpi
 from tablewire.errors import InputError
 
 
@@ -27,6 +26,8 @@ class RealBackend:
         return LinuxBus(number)
 
     def open_spi(self, bus: int, cs: int, hz: int, mode: int) -> SpiDevice:
+        from tablewire.drivers.hal.spi import LinuxSpi  # noqa: PLC0415
+
         return LinuxSpi(bus, cs, hz, mode)
 
     def open_speaker(self, device: str = "", output: Output = "default") -> Speaker:
