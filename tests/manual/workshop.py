@@ -20,7 +20,8 @@ from support.postgres import Postgres
 # Nothing else is on the path, so a new page cannot reach this machine's services or a network.
 PROGRAMS = ("cat", "cp", "mkdir", "sed", "sqlite3", "systemd-sysusers")
 WAITS = re.compile(
-    r"(sudo )?tablewire (play|bench|boot|monitor|run|qa station)\b(?!.* --(auto|for) )"
+    r"(sudo )?tablewire (play|bench|boot|monitor|run|qa station|qa \w+ .*--page)\b"
+    r"(?!.* --(auto|for) )"
 )
 UP = re.compile("Ctrl-C ends|Ctrl-Q: quit")
 TIMEOUT_S = 120
