@@ -17,7 +17,7 @@ _DECIMAL_HINT = (
 
 def parse_id(text: str) -> str | None:
     """The id in capitals and without separators, or None if the text is not an id."""
-    digits = re.sub("[ :-]", "", text).upper()
+    digits = re.sub(r"\b0X|[\s:,-]", "", text.upper())
     return digits if _ID.fullmatch(digits) else None
 
 
@@ -41,14 +41,15 @@ class Mfrc522(Part, frozen=True, kw_only=True):
     def validate(self, unit: Unit) -> Iterable[ConfigIssue]:
         names = self.names()
         for name, text in self.tags.items():
+            key = f"tags.{name}"
             if not (tag_id := parse_id(text)):
                 hint = 'Write it as name = "id".' if parse_id(name) else ID_HINT
                 if hint == ID_HINT and text.isdecimal():
                     hint += f" {_DECIMAL_HINT}"
-                yield ConfigIssue("tags", f"{self.name}'s tag {name!r} has the id {text!r}. {hint}")
+                yield ConfigIssue(key, f"{self.name}'s tag {name!r} has the id {text!r}. {hint}")
             elif (other := names[tag_id]) != name:
                 same = f"{self.name}'s tags {name!r} and {other!r} have the same id."
-                yield ConfigIssue("tags", f"{same} Remove one.")
+                yield ConfigIssue(key, f"{same} Remove one.")
 
     def circuit(self, unit: Unit) -> Iterable[Component]:
         leads: dict[str, Pin | str] = {"SDA": "CS", "SCK": "SCLK", "MOSI": "MOSI", "MISO": "MISO"}

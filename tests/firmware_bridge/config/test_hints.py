@@ -68,3 +68,16 @@ def test_a_choice_may_be_in_either_case(tmp_path):
     )
     parts = check_unit(str(tmp_path / "toy.toml")).valid_unit().parts
     assert (parts["strip"].order, parts["voice"].output) == ("RGBW", "usb")
+
+
+def test_a_tags_id_may_be_pasted_from_code_and_a_wrong_one_is_reported_at_its_line(tmp_path):
+    unit = tmp_path / "toy.toml"
+    text = '[parts.reader]\nkind = "mfrc522"\nreset = 25\n[parts.reader.tags]\n'
+    text += 'rook = "0xDE, 0xAD, 0xBE, 0xEF"\nking = "0x04a1b2c3"\npawn = "01\xa002 03 04"\n'
+    unit.write_text(text, encoding="utf-8")
+    names = check_unit(str(unit)).valid_unit().parts["reader"].names()
+    assert names == {"DEADBEEF": "rook", "04A1B2C3": "king", "01020304": "pawn"}
+    unit.write_text(f'{text}queen = "04A1"\n"Mr. X" = "10x2030405"\n', encoding="utf-8")
+    errors = "\n".join(check_unit(str(unit)).errors)
+    assert "line 8: reader's tag 'queen'" in errors
+    assert "tag 'Mr. X' has the id" in errors
