@@ -240,6 +240,15 @@ class GpiodRig(RealRig):
         return self.lines[gpio].duty
 
 
+class GpiodPwmRig(GpiodRig):
+    hardware_pwm = PwmSysfsRig.hardware_pwm
+
+    def __init__(self, mocker, folder):
+        super().__init__(mocker, folder)
+        self.sysfs = FakePwmSysfs(mocker, folder)
+        self.sysfs.add_chip(0, PI_3_PWM, [18])
+
+
 class Smbus2Rig(RealRig):
     def __init__(self, mocker, folder):
         super().__init__(mocker, folder)

@@ -24,7 +24,7 @@ CLOCK_RIGS = [rigs.TwinRig, rigs.RealRig]
 HANGING_RIGS = I2C_RIGS  # i2c-stub cannot hang
 PLAIN_I2C_RIGS = I2C_RIGS  # nor make a plain transfer
 SPI_RIGS = [rigs.TwinRig, on_linux(rigs.SpidevRig)]
-SYSFS_RIGS = [on_linux(rigs.PwmSysfsRig)]
+SYSFS_RIGS = [on_linux(rigs.PwmSysfsRig), on_linux(rigs.GpiodPwmRig)]
 PWM_RIGS = [rigs.TwinRig, *SYSFS_RIGS]
 
 if os.environ.get("TABLEWIRE_INSIDE_GUEST"):

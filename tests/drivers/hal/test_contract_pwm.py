@@ -60,7 +60,7 @@ def test_the_other_pin_of_its_channel_gets_software(pins):
 
 def test_a_tone_is_a_square_wave_and_leaves_the_gpio_line_alone(sysfs_rig, mocker):
     with closing(sysfs_rig.backend.open_pins()) as pins:
-        claim = mocker.spy(pins._factory, "pin")
+        claim = mocker.spy(pins, "_claim")
         buzzer = pins.tone(18, hardware=True)
         for hz in 440, 4000, None, 262, None:
             buzzer.play(hz)
