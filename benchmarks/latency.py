@@ -136,7 +136,7 @@ class PatientFeet(Feet):
             wanted = made if gap_us > HANDOVER_US else made - 1
             yield from self._until(lambda wanted=wanted: probe.drawn >= wanted)
         yield HANDOVER_US
-        yield from self._until(lambda: len(probe.pictured_us()) == len(self.moves))
+        yield from self._until(lambda: probe.shown() == len(self.moves))
 
     def _tap(self, move: str, sensor: Any) -> Iterator[int]:
         self._twin.world.run_until(self._twin.clock.now_us())
@@ -168,7 +168,7 @@ def furthest_without_winning(match: Match[Any]) -> tuple[str, Match[Any]]:
 class Probe(Binding, MatchObserver):
     """Only takes notes while the match runs, so that it adds little to what it measures."""
 
-    def __init__(self, table: MatchController, chip: SimSsd1306) -> None:
+    def __init__(self, table: MatchController, chip: SimSsd1306 | None = None) -> None:
         super().__init__(table)
         self.handled_us: list[int] = []
         self._now_us = table.loop.clock.now_us
@@ -177,12 +177,18 @@ class Probe(Binding, MatchObserver):
         self._stepped = False
         table.bindings.insert(0, self)
         table.observers.insert(0, self)
-        chip.on_write = lambda: self._frames.append((self._now_us(), chip.frame()))
+        self._chip = chip
+        if chip:
+            chip.on_write = lambda: self._frames.append((self._now_us(), chip.frame()))
 
     @property
     def drawn(self) -> int:
         """How many steps the table has answered."""
         return len(self._scenes)
+
+    def shown(self) -> int:
+        """How many steps have reached the chip, or without one, have been drawn."""
+        return len(self.pictured_us()) if self._chip else self.drawn
 
     def on_event(self, event: Event) -> None:
         if isinstance(event, Press):

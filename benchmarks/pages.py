@@ -33,7 +33,6 @@ from benchmarks._units import tile_unit
 from benchmarks.latency import HANDOVER_US, Case, Feet, PatientFeet, Probe, furthest_without_winning
 from tablewire.drivers.core.loop import Loop
 from tablewire.drivers.core.simulation import build_twin
-from tablewire.drivers.parts.ssd1306.model import SimSsd1306
 from tablewire.firmware_bridge.play.record import HUMAN, MatchRecord
 from tablewire.firmware_bridge.runtime.open_match import open_match
 from tablewire.firmware_bridge.runtime.opening import open_unit
@@ -168,8 +167,7 @@ def play_block(topics: Sequence[str], seed: int, quick: bool, data_dir: Path) ->
         listen("127.0.0.1", 0) as listener,
         open_match(toy, record, real_time=True, unsaved=False) as table,
     ):
-        # The probe comes first, since the screen has one observer and the bench's feed needs it.
-        probe = Probe(table, twin.part("screen", SimSsd1306))
+        probe = Probe(table)  # the screen takes one observer, which must be the bench's feed
         site = Site.of(listener, "127.0.0.1", b"benchmark")
         rig = FeedContext(toy, twin, table, hub.send, lambda seat: site.url(f"seat/{seat}"))
         hub.feeds += [BenchFeed(rig), Seats(rig)]
