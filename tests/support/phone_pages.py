@@ -1,5 +1,7 @@
 """The seats' pages on a small touch screen, in a real browser."""
 
+from contextlib import ExitStack
+
 import pytest
 
 from support.pages import wait_until
@@ -8,19 +10,22 @@ from tablewire.games.core import Chance
 
 @pytest.fixture
 def phone(browser):
-    """Opens an address. No script may fail there, nor open a dialog."""
-    context = browser.new_context(viewport={"width": 360, "height": 700}, has_touch=True)
+    """Opens an address. No script may fail there, nor open a dialog.
+
+    Each page has its own window, since Chromium may draw a tab behind another only once a second.
+    """
     errors = []
-    context.on("weberror", lambda each: errors.append(each.error))
-    context.on("dialog", lambda each: (errors.append(each.message), each.dismiss()))
 
     def open_page(url):
-        page = context.new_page()
+        page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=True)
+        pages.enter_context(page)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda each: (errors.append(each.message), each.dismiss()))
         page.goto(url)
         return page
 
-    yield open_page
-    context.close()
+    with ExitStack() as pages:
+        yield open_page
     assert not errors
 
 
