@@ -22,8 +22,10 @@ class Reach:
         }
         self._beside: _Graph = defaultdict(set)
         for one, other in neighbours(unit):
-            self._beside[one.part].add(other.part)
-            self._beside[other.part].add(one.part)
+            # Of the like parts on a host, the first stands for the rest.
+            if not one.claim.pin.host or unit.parts[one.part].kind != unit.parts[other.part].kind:
+                self._beside[one.part].add(other.part)
+                self._beside[other.part].add(one.part)
         on_wire = defaultdict[object, set[str]](set, {BUS: {BUS}})
         for name, part in unit.parts.items():
             for wire in _wires_of(part):
@@ -45,16 +47,16 @@ class Reach:
         """The parts whose own steps can tell nothing about a fault.
 
         Besides the affected parts, that excludes their hosts, the parts on adjacent pins, and
-        every plug-in, whose steps may look at anything. One more part on each host is excluded too,
-        since the diagnosis blames a host if no part on it passes.
+        every plug-in, whose steps may look at anything. The first other part on each host is
+        excluded too, since the diagnosis blames a host if no part on it passes, and otherwise the
+        earliest failure.
         """
         affected = self.affected(faulty)
         beside = (self._beside[name] for name in affected)
         tested = _closure(affected.union(*beside), self._hosts)
         for host in _closure(affected, self._hosts):
             others = [name for name in self._guests.get(host, ()) if name not in affected]
-            if tested.isdisjoint(others):
-                tested.update(others[:1])
+            tested.update(others[:1])
         return self._parts - tested - self._plugins
 
 

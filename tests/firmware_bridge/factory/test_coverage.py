@@ -81,8 +81,8 @@ SWITCHES = {"a0", "a1", "a2", "a3", "a6"}
 @pytest.mark.parametrize(
     ("faulty", "untouched"),
     [
-        (["a1"], {"a3", "a6", "key", "lamp"}),
-        (["a1", "a2"], {"a6", "key", "lamp"}),
+        (["a0"], {"a2", "a3", "a6", "key", "lamp"}),
+        (["a1", "a2"], {"a3", "a6", "key", "lamp"}),
         (["a6"], {"a1", "a2", "a3", "key", "lamp"}),  # a0 shows that the chip's other pins work
         (["chip"], {"key", "lamp"}),
         (["bus"], {"key", "lamp"}),
@@ -93,12 +93,18 @@ def test_a_fault_touches_what_is_wired_to_its_part_or_beside_it(tmp_path, faulty
     assert Reach(load_unit(str(unit_of(tmp_path, *WIDE)))).untouched(faulty) == untouched
 
 
+def test_an_unlike_part_on_a_hosts_next_pin_is_tested_too(tmp_path):
+    unit = unit_of(tmp_path, *WIDE, 'parts.beside = {kind = "led", pin = "chip.GPA4"}')
+    reach = Reach(load_unit(str(unit)))
+    assert ["beside" in reach.untouched([name]) for name in ("a2", "a3")] == [True, False]
+
+
 def test_a_plugin_is_always_tested_and_its_faults_touch_every_part(tmp_path):
     unit = unit_of(tmp_path, *WIDE, 'parts.spare = {kind = "unchecked.py", pin = 26}')
     reach = Reach(load_unit(str(unit)))
     assert (reach.untouched(["spare"]), reach.untouched(["a1"])) == (
         set(),
-        {"a3", "a6", "key", "lamp"},
+        {"a2", "a3", "a6", "key", "lamp"},
     )
 
 
