@@ -86,6 +86,7 @@ class PinSwitch(Driver):
         self._loop = header.loop
         self._clock = header.loop.clock
         self._timer = header.loop.timer(self._check)
+        self._check_us = 0  # when the last edge asked for a check
         self._awaiting_edge = False
         self._reads_when_open = not header.polled or sensor.release_us < LATE_EDGE_US
         self._pin = header.edges(label, pull or ("down" if active_high else "up"), self._edge)
@@ -96,10 +97,16 @@ class PinSwitch(Driver):
     def _edge(self, t_us: int, high: bool) -> None:
         self._awaiting_edge = False
         self._sensor.edge(t_us, high == self._active_high)
-        self._timer.at(self._sensor.deadline_us or t_us + SETTLED_US)
+        self._check_us = self._sensor.deadline_us or t_us + SETTLED_US
+        due_us = self._timer.due_us
+        if due_us is None or due_us > t_us:  # an overdue timer runs anyway, after the backlog
+            self._timer.at(self._check_us)
 
     def _check(self) -> None:
         sensor, now_us = self._sensor, self._clock.now_us()
+        if now_us < self._check_us:
+            self._timer.at(self._check_us)
+            return
         if (heard_us := self._loop.backlog_from_us) is not None:
             # The pin's level is newer than edges that are still queued, so only they can decide.
             sensor.advance(heard_us - LATE_EDGE_US)

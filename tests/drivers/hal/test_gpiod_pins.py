@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tablewire.drivers.core.debounce import SwitchSensor
+from tablewire.drivers.core.debounce import RELEASE_US, SwitchSensor
 from tablewire.drivers.core.events import Press, Release
 from tablewire.drivers.core.header import Header
 from tablewire.drivers.core.loop import MAX_QUEUED, Loop
@@ -90,6 +90,17 @@ def test_a_late_loop_takes_the_kernels_edges_before_it_decides(gpiod_rig, loop, 
     line.drive(False, start_us + 55_000)  # a dropout, whose end the loop has not yet read
     run(loop, lambda: loop.next_due_us() is None and not line.wait_edge_events(0))
     assert [type(each) for each in events] == [Press]
+
+
+def test_the_last_edge_of_a_backlog_is_decided_at_its_own_time(gpiod_rig, loop, header):
+    events, line, start_us = switch(header), gpiod_rig.lines[17], loop.clock.now_us()
+    loop.clock.now_us = lambda now_us=loop.clock.now_us: now_us() + 1_000_000
+    opened_us = loop.clock.now_us()
+    line.drive(False, start_us)
+    line.drive(True, opened_us)
+    run(loop, lambda: len(events) == 2)
+    assert events == [Press("go", start_us), Release("go", opened_us)]
+    assert loop.clock.now_us() >= opened_us + RELEASE_US
 
 
 @pytest.mark.parametrize("burst", [1, 2, 200])
