@@ -66,6 +66,8 @@ class Answering:
         self._handlers: list[Callable[..., None]] = []
 
     def __getattr__(self, name: str) -> Any:
+        if name == "poll":  # or it would pass for `PolledPins`, which the twin's pins are not
+            raise AttributeError(name)
         call = self._open if name in _TAKE_HANDLERS else self._answer
         setattr(self, name, call)
         return call
