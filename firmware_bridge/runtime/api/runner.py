@@ -1,7 +1,6 @@
 """How an embedded toy's time passes: on threads in real time, or on the virtual clock with none."""
 
 import atexit
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -17,8 +16,7 @@ from tablewire.errors import InputError, TablewireError
 GRACE_S = 2.0  # how long closing waits for callbacks, before it makes the pins safe without them
 VIRTUAL_TIMEOUT_S = 10.0  # on the virtual clock nothing else can happen, so no wait is endless
 START_S = 0.1  # a twin's first readings come first, or a press would seem a stuck switch
-# A wait for a lock misses Ctrl-C on Windows, and elsewhere only a signal raised on another thread.
-_POLL_INTERVAL_S = 1.0 if sys.platform == "win32" else 5.0
+_POLL_INTERVAL_S = 1.0  # on Windows, Ctrl-C cannot interrupt a wait for a lock
 
 T = TypeVar("T")
 
