@@ -41,7 +41,7 @@ def screenshots() -> Iterator[bytes]:
 
         with stations.page_station(*WORDS) as running:
             scan(running.url, "WYS-0041")
-            yield once("#text", "tile3a")
+            yield once("#text", "Press and hold tile")  # one tile's prompt is too brief to wait for
             yield once("#verdict", "PASS")
         with stations.page_station(*WORDS, "--fault", "tile3a:open") as running:
             scan(running.url, "WYS-0042")
