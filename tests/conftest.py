@@ -1,10 +1,12 @@
+import gc
+import importlib.metadata
 import os
 import random
 import signal
 import sqlite3
 import tempfile
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,12 @@ from tablewire.drivers.core import shutdown
 
 # A shell's background job starts with Ctrl-C ignored, and would pass that on to every command here.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# As on the toy. Here numpy is imported too early for the product's own setting.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# No test installs a package beside itself, and each search reads the files of all of them.
+importlib.metadata.entry_points = cache(importlib.metadata.entry_points)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -115,6 +123,18 @@ def installed(wheel, once):
 def released(once):
     """The released version, which must go on reading what today's code stores."""
     return Released(once("released", export))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The modules and tests last for the whole run, so the garbage collector need not scan them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()
 
 
 def pytest_collection_modifyitems(items):

@@ -1,9 +1,15 @@
 """A twin on the virtual clock, to be worked and watched as a person would."""
 
+from copy import deepcopy
+from functools import cache
+from unittest.mock import patch
+
+from tablewire.drivers.core import simulation
 from tablewire.drivers.core.readback import read_screen
-from tablewire.drivers.core.simulation import build_twin
+from tablewire.drivers.core.simulation import build_twin, factory_calibration
 from tablewire.drivers.parts.knob.model import SimKnob
 from tablewire.firmware_bridge.config.loader import load_unit
+from tablewire.firmware_bridge.config.sources import reference_units
 from tablewire.firmware_bridge.play.controller import MatchController
 from tablewire.firmware_bridge.play.loading.game_loader import load_game
 from tablewire.firmware_bridge.play.output.observer import MatchObserver
@@ -13,6 +19,19 @@ from tablewire.firmware_bridge.runtime.opening import open_unit
 from tablewire.firmware_bridge.storage.journal import Journal
 
 
+@cache
+def _built_in_calibration(unit_name, part_name, seed):
+    unit = load_unit(unit_name)
+    return factory_calibration(unit, unit.parts[part_name], seed)
+
+
+def _calibration(unit, part, seed):
+    """A built-in unit goes through the guided steps once for each seed, not in every test."""
+    if unit.source not in reference_units():
+        return factory_calibration(unit, part, seed)
+    return deepcopy(_built_in_calibration(unit.source, part.name, seed))
+
+
 class SimToy:
     """The drivers on a twin, with no game. Nothing runs until the first `wait`."""
 
@@ -20,7 +39,8 @@ class SimToy:
         self.unit = load_unit(str(unit))
         self.twin = build_twin(self.unit, seed, faults)
         self.parts = self.twin.parts
-        self.toy = open_unit(self.unit, sim=self.twin).toy
+        with patch.object(simulation, "factory_calibration", _calibration):
+            self.toy = open_unit(self.unit, sim=self.twin).toy
         self.events = []
         self.toy.listen(self.events.append)
 

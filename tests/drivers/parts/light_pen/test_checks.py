@@ -2,6 +2,7 @@ import pytest
 from msgspec import convert
 from msgspec.structs import replace
 
+from support.factory import told
 from tablewire.drivers.core.qa.steps import Step
 from tablewire.drivers.core.simulation import build_twin
 from tablewire.drivers.core.toy import Toy
@@ -14,7 +15,6 @@ from tablewire.firmware_bridge.factory.simulated.operator import SimOperator
 from tablewire.firmware_bridge.factory.simulated.testing import try_twin
 from tablewire.firmware_bridge.runtime.selftest.common_checks import settle
 from tablewire.firmware_bridge.runtime.selftest.runner import PlanRunner
-from tests.support.factory import told
 
 UNIT = load_unit("trace")
 
