@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from tablewire.drivers import parts as built_in
 from tablewire.drivers.core.part import AddressClaim, Part, SpiClaim
 from tablewire.drivers.core.pinout import neighbours
 from tablewire.drivers.core.qa.steps import BUS
 from tablewire.drivers.core.unit import Unit, hosts_of
+from tablewire.firmware_bridge.util.plugins import KINDS
 
 _Graph = Mapping[str, set[str]]
 
@@ -61,7 +61,7 @@ class Reach:
 
 
 def _is_plugin(part: Part) -> bool:
-    return not type(part).__module__.startswith(f"{built_in.__name__}.")
+    return not type(part).__module__.startswith(f"{KINDS.package}.")
 
 
 def _wires_of(part: Part) -> Iterable[object]:
