@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from support import steady_clock
+from support import steady_clock, syncing
 from support.commands import Commands
 from support.package import SCRIPTS, build_wheel, commit_work_tree, install_wheel
 from support.pages import chromium
@@ -27,6 +27,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # No test installs a package beside itself, and each search reads the files of all of them.
 importlib.metadata.entry_points = cache(importlib.metadata.entry_points)
+
+syncing.switch_off()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
