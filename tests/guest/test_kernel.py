@@ -7,10 +7,7 @@ pytestmark = pytest.mark.slow
 
 def test_the_contracts_hold_and_a_match_is_played(make_guest):
     guest = make_guest(steady_clock=True).boot("tablewire.service")
-    report = guest.run("""
-        cd /tests
-        TABLEWIRE_INSIDE_GUEST=1 pytest -q -rA --tb=short --noconftest -p drivers.hal.conftest \\
-            drivers/hal/test_contract_*.py guest/inside/check_*.py""")
+    report = guest.run("/tests/guest/inside/run_checks -rA --tb=short")
 
     for rig in "KernelGpiodRig", "KernelLgpioRig", "KernelRpiGpioRig":
         assert f"test_closing_ends_tones_and_outputs[{rig}]" in report
