@@ -34,10 +34,11 @@ _MAIN = "from tablewire.firmware_bridge.cli import main; main()"
 
 
 def wait_until(holds, timeout_s=60):
-    give_up_s = time.monotonic() + timeout_s
+    give_up_s, pause_s = time.monotonic() + timeout_s, 0.001
     while not (result := holds()):
         assert time.monotonic() < give_up_s, "it never came about"
-        time.sleep(0.02)
+        time.sleep(pause_s)
+        pause_s = min(2 * pause_s, 0.02)
     return result
 
 
