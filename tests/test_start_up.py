@@ -23,7 +23,7 @@ with tablewire.open_toy("toy.toml", data_dir=".") as toy:
 LAYERS = "cli", "factory", "tools", "ui", "capture", "play", "display", "runtime.selftest"
 HEAVY = [
     *("asyncio", "click", "difflib", "importlib.metadata", "sqlite3"),
-    *("PIL", "aiohttp", "charset_normalizer", "gpiozero", "numpy", "rich", "textual", "tomlkit"),
+    *("PIL", "aiohttp", "gpiozero", "numpy", "rich", "textual", "tomlkit"),
     *([] if sys.platform == "win32" else ["multiprocessing"]),
     *("tablewire.games", "tablewire.drivers.sim", "tablewire.drivers.core.font"),
     *(f"tablewire.drivers.parts.switch.{each}" for each in ("model", "checks")),

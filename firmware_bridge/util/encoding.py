@@ -4,6 +4,8 @@ import codecs
 import math
 from typing import NamedTuple
 
+from charset_normalizer import from_bytes
+
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF-", b"\x89PNG", b"<SALEAE>")
 """How the binary files begin that people give by mistake."""
 
@@ -22,10 +24,6 @@ def decode(data: bytes) -> DecodedText | None:
     if data.startswith(SIGNATURES):
         return None
     data = data.removeprefix(codecs.BOM_UTF8)
-    if data.isascii() and b"\0" not in data:  # so a toy starts without the library's tables
-        return DecodedText(data.decode(), "utf_8")
-    from charset_normalizer import from_bytes  # noqa: PLC0415
-
     matches = from_bytes(
         data,
         cp_isolation=list(_RANKS),

@@ -1,5 +1,6 @@
 """LAUNCHED_S: only Python, and the libraries that `play` has loaded by its first input."""
 
+import charset_normalizer  # noqa: F401
 import click  # noqa: F401
 import gpiod  # noqa: F401
 import lazy_loader  # noqa: F401
