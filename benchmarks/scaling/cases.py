@@ -95,6 +95,7 @@ NO_CASE = {
     "laws": "It reads a game's files as `playtest` does.",
     "new": "It reads only packaged files.",
     "qa boot": "It is `qa station` for one unit, and then `qa ship`.",
+    "qa overview": "It needs a PostgreSQL server, and the benchmark `line` measures it.",
     "unit from": "It runs a script for a fixed time, and keeps at most a unit's 256 parts.",
     "unit spice": "It reads the unit as `unit wiring` does, and writes one part's circuit.",
     "run": "It reads the unit as `monitor` does, and the rest is the program's own work.",
