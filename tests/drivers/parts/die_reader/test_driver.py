@@ -60,11 +60,13 @@ def test_the_cells_follow_the_room_at_each_instant():
 
 
 @pytest.mark.parametrize("hz", [100, 120])
-def test_flicker_is_no_movement_and_spoils_no_throw(hz):
+@pytest.mark.parametrize(("light", "allowed"), [("lamp", ()), ("window", (Moving, Empty))])
+def test_flicker_makes_no_roll_and_spoils_none(hz, light, allowed):
+    """Only in a window's light may it look like movement in an empty tray."""
     bench = Bench()
-    bench.twin.room = parse_room(f"window,flicker=30%,hz={hz}")
+    bench.twin.room = parse_room(f"{light},flicker=30%,hz={hz}")
     bench.wait(400).events.clear()
-    assert bench.wait(1000).events == []
+    assert [each for each in bench.wait(3000).events if not isinstance(each, allowed)] == []
     assert bench.throw("2").throw("5").rolls == ["2", "5"]
 
 
