@@ -31,10 +31,10 @@ TARGET = 1.5
 
 
 def compare(quick: bool) -> Iterator[Row]:
-    edges = 10_000 if quick else 50_000
+    edges = 10_000 if quick else 20_000
     with _mpf.machine_folder() as folder:
         singly, batched, queued, mpf = interleaved(
-            1 if quick else 7,
+            1 if quick else 25,
             lambda: _rate(ours("our_events.py", edges, 1), edges),
             lambda: _rate(ours("our_events.py", edges, 1, "batched"), edges),
             lambda: _rate(ours("our_events.py", edges, 1000), edges),

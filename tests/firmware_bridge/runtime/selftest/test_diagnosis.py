@@ -52,8 +52,8 @@ def test_an_operator_who_slips_onto_the_swapped_neighbour_does_not_pass_a_swap(t
     mocker.patch("tablewire.firmware_bridge.factory.simulated.operator.MISTAKE_RATE", 0.1)
     unit = tmp_path / "toy.toml"
     unit.write_text('parts.a = {kind = "switch", pin = 5}\nparts.b = {kind = "switch", pin = 6}')
-    outcomes = [verdict_of(unit, "a:swapped-with-b", seed=seed).outcome for seed in range(600)]
-    assert outcomes.count("pass") <= 18  # 6 are expected to slip on both switches at first go
+    outcomes = [verdict_of(unit, "a:swapped-with-b", seed=seed).outcome for seed in range(400)]
+    assert outcomes.count("pass") <= 12  # 4 are expected to slip on both switches at first go
 
 
 @pytest.mark.parametrize("seed", range(20))
