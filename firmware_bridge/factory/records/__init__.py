@@ -79,8 +79,7 @@ class Records:
             replace(each, verdict=with_unfinished_repeat(each.verdict))
             for each in oldest_first(found, own)
         )
-        repairs = tuple(in_effect(entries))
-        return UnitHistory(tests, frozenset(each.record for each in repairs), error, repairs)
+        return UnitHistory(tests, error, tuple(in_effect(entries)))
 
     def find_local(self, wanted: Filter) -> Iterator[QaRecord]:
         return self._local.find(wanted)

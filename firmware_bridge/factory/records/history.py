@@ -10,7 +10,6 @@ from tablewire.firmware_bridge.factory.records.repairs import Repair
 
 class UnitHistory(NamedTuple):
     tests: tuple[QaRecord, ...] = ()  # oldest first, with those that were aborted
-    repaired: frozenset[str] = frozenset()  # the IDs of the tests that a repair was recorded for
     error: str = ""  # why the shared database was not searched, if there is one
     repairs: tuple[Repair, ...] = ()  # oldest first
 
@@ -18,6 +17,11 @@ class UnitHistory(NamedTuple):
     def attempts(self) -> list[QaRecord]:
         """The tests that passed the unit or found a fault in it."""
         return [each for each in self.tests if each.verdict.is_conclusive]
+
+    @property
+    def repaired(self) -> set[str]:
+        """The IDs of the tests that a repair was recorded for."""
+        return {each.record for each in self.repairs}
 
     @property
     def has_passed(self) -> bool:

@@ -22,7 +22,7 @@ from tablewire.firmware_bridge.runtime.selftest.runner import Operator, PlanRunn
 _ROLE = "screen"
 _GAP_PX = 6  # between a picture and its caption
 _INVERTED_MARKS = str.maketrans("", "", "¿¡")  # the font lacks them, and Spanish reads without
-_UNIT_LETTERS = "µΩ"
+_UNIT_CHARS = "µΩ"
 _VERDICT_PICTURES = {"pass": "tick", "fail": "cross"}
 _ACTION_PICTURES = {
     "hold": "press",
@@ -125,7 +125,7 @@ def _draw(toy: Toy, card: Card) -> None:
 
 def _lacks_letters(text: str) -> bool:
     """A stray one, such as the µ of a unit, is no reason to give up the words."""
-    letters = [plain(each) for each in text if each.isalpha() and each not in _UNIT_LETTERS]
+    letters = [plain(each) for each in text if each.isalpha() and each not in _UNIT_CHARS]
     return PLACEHOLDER in letters
 
 

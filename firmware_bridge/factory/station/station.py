@@ -186,11 +186,6 @@ class Station(Operator):
                 if line != self.view.line:
                     self._show(line=line)
 
-    def show_to(self, observer: Callable[[StationView], None]) -> None:
-        """Send the current view to one observer, in order with the other updates."""
-        with self._changed:
-            observer(self.view)
-
     def begin(self, run: PlanRunner, number: int, step: Step) -> None:
         by_hand = [each.stage == "hands" for each in run.plan]
         with self._changed:

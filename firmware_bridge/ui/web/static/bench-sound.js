@@ -3,11 +3,13 @@
 import { toggles } from "./bench-dom.js";
 
 const VOLUME = 0.04;
+const TUNE = Symbol("tune"); // in place of a part's name
 
 export class Sound {
   #pitches = new Map();
   #voice = null;
   #muted = false;
+  #noteTimer = null;
 
   constructor(muteButton) {
     toggles(muteButton, (muted) => {
@@ -21,6 +23,13 @@ export class Sound {
     if (hz) this.#pitches.set(part, hz);
     else if (!this.#pitches.delete(part)) return;
     this.#play();
+  }
+
+  // Each note is a pitch in hertz and a length in milliseconds. It replaces a tune under way.
+  playTune([note, ...rest]) {
+    clearTimeout(this.#noteTimer);
+    this.set(TUNE, note?.[0]);
+    if (note) this.#noteTimer = setTimeout(() => this.playTune(rest), note[1]);
   }
 
   hush() {

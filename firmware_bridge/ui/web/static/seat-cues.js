@@ -7,13 +7,6 @@ const CONFETTI_PIECES = 60;
 
 const sound = new Sound(byId("mute"));
 let played = null; // what the last cue was for
-let timer = null;
-
-function playNotes([note, ...rest]) {
-  clearTimeout(timer);
-  sound.set("cue", note?.[0]);
-  if (note) timer = setTimeout(() => playNotes(rest), note[1]);
-}
 
 function confetti() {
   return Array.from({ length: CONFETTI_PIECES }, (_, at) => {
@@ -27,6 +20,6 @@ export function playCue({ move, cue, tune = [], result }) {
   const earlier = played;
   played = `${move} ${cue}`;
   if (earlier === null || earlier === played) return;
-  playNotes(tune);
+  sound.playTune(tune);
   byId("confetti").replaceChildren(...(result?.winners.length ? confetti() : []));
 }

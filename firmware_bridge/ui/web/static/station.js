@@ -8,7 +8,6 @@ import { readLines } from "./station-entry.js";
 import { drawParts } from "./station-picture.js";
 import { SIGNS, drawRecord, drawTicket, repairItem, stepRow } from "./station-results.js";
 
-// Each note is a pitch in hertz and a length in milliseconds.
 const TUNES = {
   pass: [[880, 120], [1320, 260]],
   fail: [[220, 300], [0, 90], [220, 300], [0, 90], [165, 500]],
@@ -90,7 +89,7 @@ function showView(message) {
   $("#print").hidden = !view.record || view.outcome === "pass";
   entry.placeholder = view.ask ? label(view.ask.how) : testing ? "" : label("next");
   if (last?.phase !== view.phase || last?.serial !== view.serial) onNewPhase(last);
-  else if (view.ignored && view.ignored !== last.ignored) play(TUNES.other);
+  else if (view.ignored && view.ignored !== last.ignored) sound.playTune(TUNES.other);
   if (view.ask && view.ask.number !== last?.ask?.number) closeEarlier();
   showMore();
 }
@@ -99,15 +98,8 @@ function onNewPhase(last) {
   closeEarlier();
   $("#result").scrollTop = 0;
   if (view.phase === "done") $("#steps [data-status=fail]")?.scrollIntoView({ block: "center" });
-  if (last?.phase === "testing" && view.outcome) play(TUNES[view.outcome] ?? TUNES.other);
-  else if (last && (view.phase === "retest" || view.notice)) play(TUNES.other);
-}
-
-let noteTimer = null;
-function play([note, ...rest]) {
-  clearTimeout(noteTimer);
-  sound.set("verdict", note?.[0]);
-  if (note) noteTimer = setTimeout(() => play(rest), note[1]);
+  if (last?.phase === "testing" && view.outcome) sound.playTune(TUNES[view.outcome] ?? TUNES.other);
+  else if (last && (view.phase === "retest" || view.notice)) sound.playTune(TUNES.other);
 }
 
 function showPicture() {
