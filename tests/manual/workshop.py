@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 import urllib.request
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -109,6 +110,8 @@ class Workshop(ExitStack):
                 with direct.open(url, timeout=TIMEOUT_S) as page:
                     assert b"<script" in page.read()
             yield said
+            if "tablewire run " in line:
+                time.sleep(1)  # gpiozero fails at exit if it is interrupted as it starts a thread
             if "Ctrl-Q: quit" in said:
                 os.write(keys, b"\x11")
             else:

@@ -45,6 +45,7 @@ def test_trace_is_drawn_with_a_finger_and_the_drawer_marks_the_guesses_that_were
         for page in second, table:  # from the right, as through the frame's other side
             line = re.compile(r"^M7\d\.\d [12]\d\.\d.* 5\d\.\d [78]\d\.\d$")
             expect(page.locator("#ink path")).to_have_attribute("d", line)
+        drawer.wait_for_timeout(500)  # Chromium may take a tap just after a drag for a fling's end
         tap(drawer, "Done")
 
         second.get_by_label("Your answer").fill("blorp")
